@@ -1,0 +1,47 @@
+"""Rerun, port-check and audit David Baskin's 1977 study of predictor selection."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from baskin77.errors import InputError
+
+if TYPE_CHECKING:
+    from baskin77.calibration.fit import calibrate as calibrate
+    from baskin77.engine.options import Options as Options
+    from baskin77.engine.replay import replay as replay
+    from baskin77.engine.simulate import simulate as simulate
+    from baskin77.engine.simulate import simulate_samples as simulate_samples
+    from baskin77.findings.audit import audit as audit
+    from baskin77.printed import tables as tables
+    from baskin77.programs.diff import diff as diff
+    from baskin77.programs.run import run as run
+    from baskin77.reporting.build import report as report
+    from baskin77.selection.methods import select as select
+
+__version__ = "0.1.0"
+
+# Imported on first use, so that no command waits for another's libraries.
+_HOMES = {
+    "Options": "engine.options",
+    "audit": "findings.audit",
+    "calibrate": "calibration.fit",
+    "diff": "programs.diff",
+    "replay": "engine.replay",
+    "report": "reporting.build",
+    "run": "programs.run",
+    "select": "selection.methods",
+    "simulate": "engine.simulate",
+    "simulate_samples": "engine.simulate",
+    "tables": "printed",
+}
+__all__ = ["InputError", *_HOMES]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'baskin77' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"baskin77.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

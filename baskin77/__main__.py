@@ -1,0 +1,3 @@
+from baskin77.cli import main
+
+main(prog_name="baskin77")

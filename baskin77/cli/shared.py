@@ -1,0 +1,40 @@
+"""Options and output that several commands share."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from baskin77.study import DEFAULT_SEED, SIZES
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+PATH = click.Path(path_type=Path)
+
+sizes_option = click.option(
+    "--n",
+    type=int,
+    multiple=True,
+    default=SIZES,
+    show_default=True,
+    help="Sample size; repeatable.",
+)
+seed_option = click.option(
+    "--seed", type=int, default=DEFAULT_SEED, show_default=True, help="A whole number."
+)
+workers_option = click.option("--workers", type=int, help="Threads.  [default: every core]")
+csv_option = click.option("--csv", is_flag=True, help="Print long, unrounded CSV.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+force_option = click.option("--force", is_flag=True, help="Replace files that already exist.")
+
+
+def note(message: str) -> None:
+    click.echo(message, err=True)
+
+
+def print_csv(frame: "pd.DataFrame") -> None:
+    from baskin77.output import to_csv
+
+    sys.stdout.write(to_csv(frame))

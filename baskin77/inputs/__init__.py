@@ -1,0 +1,1 @@
+"""Reads and checks what users bring: decks, correlation matrices, observations and tables."""

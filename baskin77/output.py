@@ -1,0 +1,44 @@
+"""Writes results so that text stays text, and no file is half-written or replaced unasked."""
+
+import json
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from baskin77.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def to_csv(frame: "pd.DataFrame") -> str:
+    """CSV in which a spreadsheet takes no name for a formula. Undefined values read NaN."""
+    guarded = frame.replace(r"^([=+\-@\t\r])", r"'\1", regex=True)
+    return str(guarded.to_csv(index=False, na_rep="NaN", lineterminator="\n"))
+
+
+def to_json(value: Any) -> str:
+    """Strict JSON: undefined values become null."""
+    loose = json.dumps(value, default=lambda item: item.tolist())
+    return json.dumps(json.loads(loose, parse_constant=lambda _: None), indent=1) + "\n"
+
+
+def check_writable(path: Path, force: bool) -> None:
+    """Call before the work starts, so that a refusal costs nothing."""
+    if path.is_dir():
+        raise InputError(f"{path}: is a folder; give a file name")
+    if path.exists() and not force:
+        raise InputError(f"{path}: already exists; choose another name, or add --force")
+    if not path.absolute().parent.is_dir():
+        raise InputError(f"{path}: the folder {path.parent} does not exist")
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    data = content.encode() if isinstance(content, str) else content
+    if path.exists() and not path.is_file():  # a pipe or a device cannot be swapped
+        path.write_bytes(data)
+        return
+    with tempfile.TemporaryDirectory(dir=path.resolve().parent, prefix=".baskin77") as scratch:
+        draft = Path(scratch, "draft")
+        draft.write_bytes(data)
+        draft.replace(path.resolve())
