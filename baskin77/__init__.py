@@ -7,7 +7,6 @@ from baskin77.errors import InputError
 
 if TYPE_CHECKING:
     from baskin77.calibration.fit import calibrate as calibrate
-    from baskin77.engine.options import Options as Options
     from baskin77.engine.replay import replay as replay
     from baskin77.engine.simulate import simulate as simulate
     from baskin77.engine.simulate import simulate_samples as simulate_samples
@@ -22,7 +21,6 @@ __version__ = "0.1.0"
 
 # Imported on first use, so that no command waits for another's libraries.
 _HOMES = {
-    "Options": "engine.options",
     "audit": "findings.audit",
     "calibrate": "calibration.fit",
     "diff": "programs.diff",

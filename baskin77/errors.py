@@ -1,7 +1,7 @@
 """The one error that bad input raises, and the checks that most inputs share."""
 
 from collections.abc import Collection, Iterable
-from numbers import Integral
+from numbers import Integral, Real
 
 
 class InputError(ValueError):
@@ -12,6 +12,12 @@ def whole_number(name: str, value: object, low: int, high: int) -> int:
     if not isinstance(value, Integral) or not low <= int(value) <= high:
         raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {value}")
     return int(value)
+
+
+def number(name: str, value: object, low: float, high: float) -> float:
+    if not isinstance(value, Real) or not low <= float(value) <= high:
+        raise InputError(f"{name} must be a number from {low:,.10g} to {high:,.10g}, not {value}")
+    return float(value)
 
 
 def whole_numbers(name: str, values: int | Iterable[int], low: int, high: int) -> list[int]:

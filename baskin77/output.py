@@ -1,6 +1,7 @@
 """Writes results so that text stays text, and no file is half-written or replaced unasked."""
 
 import json
+import sys
 import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,6 +10,17 @@ from baskin77.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+def progress_bar(title: str, total: int, shown: bool, items: Any = None) -> Any:
+    """A bar on stderr, which appears only if the work turns out to be long."""
+    from tqdm import tqdm
+
+    form = "{desc}: {percentage:3.0f}%|{bar}| {elapsed} gone, {remaining} left"
+    pace = 0.1 if sys.stderr.isatty() else 3  # a log needs few updates
+    return tqdm(
+        items, title, total, False, disable=not shown, delay=1, mininterval=pace, bar_format=form
+    )
 
 
 def to_csv(frame: "pd.DataFrame") -> str:

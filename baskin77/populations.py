@@ -36,6 +36,10 @@ class Population:
         return np.linalg.solve(self.matrix[:-1, :-1], self.matrix[-1, :-1])
 
     @cached_property
+    def root(self) -> Matrix:
+        return np.linalg.cholesky(self.matrix)
+
+    @cached_property
     def rho2(self) -> float:
         return float(self.weights @ self.matrix[-1, :-1])
 

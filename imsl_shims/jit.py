@@ -1,26 +1,28 @@
 """How numba compiles the shims and the code built on them. NUMBA_DISABLE_JIT=1 turns it off."""
 
 import hashlib
+import logging
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # error_model: dividing by zero gives NaN or infinity, as in Fortran.
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def compiled(function: Function) -> Function:
     """Compile a function when it is first called. Only entry points are cached."""
-    return cast(Function, numba.njit(**_OPTIONS)(function))
+    return cast(Function, numba.njit(**OPTIONS)(function))
 
 
 def inlined(function: Function) -> Function:
     """Compile a small, hot function into its callers."""
-    return cast(Function, numba.njit(forceinline=True, **_OPTIONS)(function))
+    return cast(Function, numba.njit(forceinline=True, **OPTIONS)(function))
 
 
 def entry_point(function: Function) -> Function:
@@ -32,4 +34,24 @@ def entry_point(function: Function) -> Function:
     folders = Path(function.__code__.co_filename).parent, Path(__file__).parent
     sources = b"".join(p.read_bytes() for folder in folders for p in sorted(folder.glob("*.py")))
     function.__qualname__ += "_" + hashlib.sha256(sources).hexdigest()[:16]
-    return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+    _announcer.entry_points.add(function)
+    return cast(Function, numba.njit(cache=True, nogil=True, **OPTIONS)(function))
+
+
+class _Announcer(event.Listener):
+    """Says why the first use is slow. numba sends no event when its cache has the code."""
+
+    def __init__(self) -> None:
+        self.entry_points: set[Callable[..., Any]] = set()
+
+    def on_start(self, compiling: event.Event) -> None:
+        if (function := compiling.data["dispatcher"].py_func) in self.entry_points:
+            message = "Compiling %s with numba (first use only; up to half a minute)"
+            logging.getLogger("baskin77").info(message, function.__module__)
+
+    def on_end(self, compiling: event.Event) -> None:
+        pass
+
+
+_announcer = _Announcer()
+event.register("numba:compile", _announcer)

@@ -1,6 +1,7 @@
 """Options and output that several commands share."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,3 +39,29 @@ def print_csv(frame: "pd.DataFrame") -> None:
     from baskin77.output import to_csv
 
     sys.stdout.write(to_csv(frame))
+
+
+def ridge_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Each option is named after a field of the engine's Options."""
+    for option in (
+        click.option(
+            "--ridge-refit/--no-ridge-refit",
+            default=True,
+            help="Refit on the kept predictors, or keep their weights from the full ridge fit.",
+        ),
+        click.option(
+            "--ridge-k-weights",
+            type=click.Choice(["least-squares", "ridge"], False),
+            default="least-squares",
+            help="The weights that k divides by.  [default: least-squares]",
+        ),
+        click.option(
+            "--ridge-threshold-at",
+            type=click.Choice(["any", "zero", "one", "all"], False),
+            default="any",
+            help="The k at which a small weight drops a predictor.  [default: any]",
+        ),
+        click.option("--ridge-threshold", default=0.05, show_default=True, help="A small weight."),
+    ):
+        command = option(command)
+    return command

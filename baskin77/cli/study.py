@@ -1,4 +1,4 @@
-"""`tables`, `simulate` and `calibrate`: the commands on the study's numbers."""
+"""`tables` and `calibrate`: the commands on the printed numbers."""
 
 import click
 

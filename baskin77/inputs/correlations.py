@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from baskin77.errors import InputError, listed
 
-Matrix = NDArray[np.float64]
+Matrix = NDArray[np.floating]
 
 # An eigenvalue this small leaves double precision fewer than six digits of a weight.
 SINGULAR = 1e-10
@@ -28,7 +28,7 @@ def check_correlations(matrix: Matrix, names: Sequence[str], place: str) -> None
     values, vectors = np.linalg.eigh(matrix[:-1, :-1])
     if abs(values[0]) < SINGULAR:
         involved = abs(vectors[:, values < SINGULAR]).max(axis=1) > 1e-4
-        redundant = listed(names[i] for i in np.flatnonzero(involved))
+        redundant = listed(names[i] for i in np.flatnonzero(involved).tolist())
         raise InputError(
             f"{place}: predictors {redundant} are redundant: one follows exactly from the rest"
         )

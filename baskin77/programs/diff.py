@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from tqdm import tqdm
 
 import legacy
 import port
 from baskin77 import populations
 from baskin77.errors import valid_seed, whole_number
+from baskin77.output import progress_bar
 from baskin77.programs import goldens
 from baskin77.programs.cases import random_job
 from baskin77.programs.job import Job, Output
@@ -61,7 +61,7 @@ def diff(
         )
         total = 1
     compiler = legacy.compiler()
-    with tqdm(checks, "Comparing", total, disable=not progress, delay=2, leave=False) as bar:
+    with progress_bar("Comparing", total, progress, checks) as bar:
         return _compare(bar, "live Fortran", compiler)
 
 
@@ -134,9 +134,9 @@ def _both(one: NDArray, other: NDArray, at: tuple[int, ...]) -> str:
 def _variable(layout: np.dtype, offset: int) -> str:
     """The stage and variable that a byte of a trace record belongs to."""
     names = []
-    while layout.fields:
-        name = [name for name, field in layout.fields.items() if field[1] <= offset][-1]
+    while fields := layout.fields:
+        name = [name for name, field in fields.items() if field[1] <= offset][-1]
         names.append(name)
-        layout, offset = layout.fields[name][0], offset - layout.fields[name][1]
+        layout, offset = fields[name][0], offset - fields[name][1]
     index = [int(i) + 1 for i in np.unravel_index(offset // 4, layout.shape)]
     return f"stage {names[0]}, variable {names[1]}{index or ''}"

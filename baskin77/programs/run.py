@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import pandas as pd
-from tqdm import tqdm
 
 from baskin77 import populations
 from baskin77.errors import InputError, one_of, whole_number, whole_numbers
 from baskin77.inputs.deck import punch
+from baskin77.output import progress_bar
 from baskin77.programs.job import STATUSES, Job, Output
 from baskin77.study import CELLS, KEYS, LISTING_SEED, PREDICTORS, SAMPLES, SIZES
 
@@ -44,7 +44,7 @@ def run(
     names, cards = load_cards(deck)
     runner = importlib.import_module(one_of("program", program, ("port", "legacy"))).run
     printout, cells, flagged = "", [], []
-    for size in tqdm(sizes, "Running", disable=not progress, delay=2, leave=False):
+    for size in progress_bar("Running", len(sizes), progress, sizes):
         output = Job(cards, size, samples, float(seed)).run(runner, trace=False)
         refuse_if_stopped(output, deck)
         printout += output.printout

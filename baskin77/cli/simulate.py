@@ -1,0 +1,69 @@
+"""`simulate`: the command on the engine."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from baskin77.cli.shared import (
+    PATH,
+    csv_option,
+    note,
+    print_csv,
+    ridge_options,
+    seed_option,
+    sizes_option,
+    workers_option,
+)
+from baskin77.study import DEFECTS, SAMPLES
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@click.command(epilog="\b\nThe defects:\n  " + "\n  ".join(DEFECTS))
+@click.argument("populations", type=PATH, nargs=-1)
+@sizes_option
+@click.option("--samples", default=SAMPLES, show_default=True, help="Samples a condition.")
+@click.option("--defects", default="none", show_default=True, help="none, all, or NAME,NAME,...")
+@click.option("--entry", default=0.05, show_default=True, help="Forward's level to enter.")
+@click.option("--cost1", default=1.0, help="C in Cost 1's C (p/K) sqrt(RSS).  [default: 1]")
+@click.option("--cost2", default=1 / 3, help="C in Cost 2's C (p/K) RSS.  [default: 1/3]")
+@ridge_options
+@click.option("--baselines", is_flag=True, help="Add full, ridge_ls and the costs on new data.")
+@click.option("--differences", is_flag=True, help="Show paired differences between methods.")
+@seed_option
+@workers_option
+@csv_option
+def simulate(populations: tuple[Path, ...], differences: bool, csv: bool, **rest: Any) -> None:
+    """Run the study, with each 1977 defect on or off.
+
+    POPULATIONS are decks, or .csv correlation matrices with the criterion last. With none it
+    runs the 15 bundled ones, which are inferred.
+    """
+    from baskin77.engine.simulate import simulate
+
+    result = simulate(populations or None, progress=True, **rest)
+    frame = result.differences if differences else result.cells
+    if csv:
+        print_csv(frame)
+    else:
+        click.echo(_grid(frame))
+    for caution in result.cautions:
+        note(caution)
+
+
+def _grid(frame: "pd.DataFrame") -> str:
+    keys = list(frame.columns[:-3])
+    cells = frame.assign(text=list(map(_with_error, frame["value"], frame["mcse"])))
+    metrics = list(frame["metric"].unique())
+    grid = cells[keys].iloc[:: len(metrics)].copy()
+    grid[metrics] = cells["text"].to_numpy().reshape(-1, len(metrics))
+    return f"Means, with Monte Carlo errors in brackets\n{grid.to_string(index=False)}"
+
+
+def _with_error(value: float, error: float) -> str:
+    if value != value:
+        return "undefined"
+    decimals = min(max(1 - int(f"{error:e}".split("e")[1]), 0), 7) if error > 0 else 3
+    return f"{value:.{decimals}f} ({error:.{decimals}f})"

@@ -1,0 +1,75 @@
+"""The study's rules by brute force on rows, sharing nothing with the engine."""
+
+import itertools
+
+import numpy as np
+from scipy import stats
+
+from tests.helpers import least_squares
+
+
+def rss(x, y, subset):
+    return least_squares(x[:, sorted(subset)], y)[2]
+
+
+def p_value(x, y, smaller, added):
+    larger, df = rss(x, y, {*smaller, added}), len(y) - len(smaller) - 2
+    return stats.f.sf((rss(x, y, smaller) - larger) / (larger / df), 1, df)
+
+
+def remove_all(x, y, kept, level):
+    while kept:
+        worst = max(kept, key=lambda j: p_value(x, y, kept - {j}, j))
+        if p_value(x, y, kept - {worst}, worst) <= level:
+            break
+        kept = kept - {worst}
+    return kept
+
+
+def forward(x, y, level=0.05, removal=1.0):
+    kept = set()
+    while outside := set(range(x.shape[1])) - kept:
+        best = min(outside, key=lambda j: rss(x, y, kept | {j}))
+        if p_value(x, y, kept, best) > level:
+            break
+        kept = remove_all(x, y, kept | {best}, removal)
+    return kept
+
+
+def cheapest(x, y, price):
+    p = x.shape[1]
+    subsets = (s for size in range(p + 1) for s in itertools.combinations(range(p), size))
+    return set(min(subsets, key=lambda s: rss(x, y, s) + price(s)))
+
+
+def ridge(x, y, threshold=0.05, at="any", by_ridge_weights=False, refit=True):
+    """Raw weights."""
+    x, y = x - x.mean(axis=0), y - y.mean()
+    sx, sy = np.linalg.norm(x, axis=0), np.linalg.norm(y)
+    z, t = x / sx, y / sy
+
+    def solve(columns, k):
+        padded = np.vstack([z[:, columns], np.sqrt(k) * np.eye(columns.sum())])
+        weights = np.zeros(len(columns))
+        weights[columns] = np.linalg.lstsq(padded, np.r_[t, np.zeros(columns.sum())])[0]
+        return weights
+
+    everything = np.ones(x.shape[1], bool)
+    trace = np.array([solve(everything, k) for k in np.linspace(0, 1, 11)])
+    small = abs(trace) < threshold
+    small = {"any": small.any(0), "all": small.all(0), "zero": small[0], "one": small[-1]}[at]
+    kept = ~small & (trace * trace[0] >= 0).all(0)
+    if not kept.any():
+        return np.zeros(len(kept))
+    fitted = kept if refit else everything
+    b, p = solve(fitted, 0), fitted.sum()
+    variance = ((t - z @ b) ** 2).sum() / (len(t) - p - 1)
+    for _ in range(1 + by_ridge_weights):
+        b = solve(fitted, p * variance / (b @ b))
+    return b * kept * sy / sx
+
+
+def weights_of(x, y, subset):
+    weights = np.zeros(x.shape[1])
+    weights[sorted(subset)] = least_squares(x[:, sorted(subset)], y)[0]
+    return weights

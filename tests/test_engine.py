@@ -1,0 +1,158 @@
+"""The engine's kernel against the port, brute force and closed forms."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import baskin77
+import port
+from baskin77.engine import draws
+from baskin77.engine.batch import by_sample, run_batch
+from baskin77.engine.kernel import FITS
+from baskin77.engine.options import THRESHOLD_AT, Options
+from baskin77.engine.scoring import SCORES
+from baskin77.populations import Population, study_deck
+from baskin77.programs.job import Job
+from baskin77.programs.run import load_cards
+from baskin77.study import DEFECTS, METHODS, SIZES
+from tests import reference
+
+
+def on_rows(rows, population, **options):
+    """Scores, subsets and weights by sample and method, for rows drawn from the population."""
+    batch = draws.from_rows(rows @ np.linalg.inv(population.root).T)
+    rules = Options(**options).rules(rows.shape[1], population.predictors)
+    scores, fits = (by_sample(a, len(rows)) for a in run_batch(batch, population, rules, True))
+    return scores, fits[:, 0], fits[:, 1]
+
+
+def random_population(rng, p):
+    loadings = rng.normal(size=(p + 1, p + 3)) + rng.normal(size=(1, p + 3)) * rng.uniform(0, 2)
+    return Population("random", np.corrcoef(loadings))
+
+
+@pytest.mark.parametrize("n", SIZES)
+def test_with_every_defect_it_is_the_port(n):
+    traces = Job(load_cards(None)[1], n).run(port.run).trace
+    flips = []
+    for population, trace in zip(study_deck(), traces, strict=True):
+        rows = trace["sample"]["columns"].astype(float).transpose(0, 2, 1)
+        scores, subsets, weights = on_rows(rows, population, defects="all")
+        # Single precision leaves a solution a relative error of about eps times the condition
+        # number. The sums before it and the scores after it add roundings of their own, so
+        # each is allowed the root of the number of terms in a cross-product.
+        centred = rows - rows.mean(axis=1, keepdims=True)
+        condition = np.linalg.cond(centred.transpose(0, 2, 1) @ centred)
+        accuracy = np.finfo(np.float32).eps * np.sqrt(n) * condition
+        for m, method in enumerate(METHODS):
+            fit = trace[method]
+            same = (subsets[:, m] == fit["subset"]).all(axis=1)
+            flips += [(population.name, method, int(i) + 1) for i in np.flatnonzero(~same)]
+            assert (abs(weights[:, m] - fit["weights"]).max(axis=1) <= accuracy)[same].all()
+            for s, name in enumerate(SCORES[:7]):
+                # The alias doubles a sum; the port's trace has each sample before that.
+                aliased = method == "bayes2" and name in ("mse", "d2")
+                expected = fit[name] * (1 + aliased)
+                error = abs(scores[:, m, s] - expected) / np.maximum(1, abs(expected))
+                assert (error <= accuracy)[same].all(), (population.name, method, name)
+    assert flips == []
+
+
+@given(
+    seed=st.integers(0, 10**6),
+    p=st.integers(2, 7),
+    spare=st.sampled_from([2, 3, 10, 60]),
+    entry=st.sampled_from([0.05, 0.15, 0.5]),
+    costs=st.sampled_from([(1, 1 / 3), (4, 0.05)]),
+    threshold=st.sampled_from([0.05, 0.2]),
+    at=st.sampled_from(list(THRESHOLD_AT)),
+    by_ridge=st.booleans(),
+    refit=st.booleans(),
+)
+def test_with_no_defect_it_is_brute_force(
+    seed, p, spare, entry, costs, threshold, at, by_ridge, refit
+):
+    rng, n = np.random.default_rng(seed), p + spare
+    population = random_population(rng, p)
+    rows = rng.standard_normal((3, n, p + 1)) @ population.root.T
+    scores, _, weights = on_rows(
+        rows,
+        population,
+        entry=entry,
+        cost1=costs[0],
+        cost2=costs[1],
+        ridge_threshold=threshold,
+        ridge_threshold_at=at,
+        ridge_k_weights="ridge" if by_ridge else "least-squares",
+        ridge_refit=refit,
+    )
+    sigma = population.matrix
+    for i, (x, y) in enumerate(zip(rows[..., :p], rows[..., p], strict=True)):
+        full = reference.rss(x, y, range(p))
+        prices = costs[0] * np.sqrt(full) / p, costs[1] * full / p
+        ridge = reference.ridge(x, y, threshold, at, by_ridge, refit)
+        subsets = {
+            "forward": reference.forward(x, y, entry),
+            "bayes1": reference.cheapest(x, y, lambda s, c=prices[0]: c * len(s)),
+            "bayes2": reference.cheapest(x, y, lambda s, c=prices[1]: c * len(s)),
+            "full": range(p),
+            "ridge_ls": np.flatnonzero(ridge),
+        }
+        for m, method in enumerate(FITS):
+            b = ridge if method == "ridge" else reference.weights_of(x, y, subsets[method])
+            constant, size = y.mean() - x.mean(axis=0) @ b, np.count_nonzero(b)
+            rss = ((y - constant - x @ b) ** 2).sum()
+            d2 = np.r_[-b, 1] @ sigma @ np.r_[-b, 1] + constant**2
+            expected = [
+                1 - (rss / (n - size)) / y.var(ddof=1),
+                ((b - population.weights) ** 2).sum(),
+                *(rss + size * price for price in prices),
+                (b @ sigma[p, :p]) ** 2 / (b @ sigma[:p, :p] @ b) if size else 0,
+                d2,
+                size,
+                *(n * d2 + size * price for price in prices),
+            ]
+            assert weights[i, m] == pytest.approx(b, rel=1e-6, abs=1e-9), method
+            assert scores[i, m] == pytest.approx(expected, rel=1e-6, abs=1e-9), method
+
+
+@pytest.mark.parametrize(("p", "n", "samples"), [(2, 12, 10**5), (10, 10**9, 10**4), (20, 40, 320)])
+def test_the_full_model_has_its_closed_forms(p, n, samples):
+    population = random_population(np.random.default_rng(p), p)
+    result = baskin77.simulate(population, n=n, samples=samples, baselines=True, cost2=0)
+    cells = result.cells.query("method == 'full'").set_index("metric")
+    noise, inverse = 1 - population.rho2, np.linalg.inv(population.matrix[:p, :p])
+    expected = {
+        "mse": noise * np.trace(inverse) / (n - p - 2),
+        "cost2": noise * (n - p - 1),
+        "i2": 1 / ((1 + 1 / n) * (n - 2) / (n - p - 2)),
+    }
+    for metric, value in expected.items():  # nine checks at 4 errors: 1 false alarm in 1,700
+        assert abs(cells.loc[metric, "value"] - value) < 4 * cells.loc[metric, "mcse"], metric
+
+
+@pytest.mark.parametrize(
+    ("defect", "methods", "scores"),
+    [
+        ("bayes2-alias", {"bayes2"}, {"mse", "d2"}),
+        ("ridge-raw-scale", {"ridge", "ridge_ls"}, None),
+        ("ridge-uncentred", {"ridge", "ridge_ls"}, None),
+        ("ridge-k-from-weights", {"ridge"}, None),
+        ("ridge-k-cap", {"ridge"}, None),
+        ("r2-mixed-scale", set(FITS), {"adj_r2"}),
+        ("forward-removes", {"forward"}, None),
+        ("no-empty-subset", {"bayes1", "bayes2"}, None),
+        ("no-intercept-error", set(FITS), {"d2", "new_cost1", "new_cost2"}),
+    ],
+    ids=DEFECTS,
+)
+def test_each_switch_changes_only_its_own_part(defect, methods, scores):
+    populations = [study_deck()[1], study_deck()[13], np.eye(3)]
+    off, on = (
+        baskin77.simulate_samples(populations, n=25, samples=999, baselines=True, defects=defects)
+        for defects in ("none", defect)
+    )
+    changed = off[list(SCORES)] != on[list(SCORES)]
+    assert set(off["method"][changed.any(axis=1)]) == methods
+    assert scores is None or set(changed.columns[changed.any()]) == scores

@@ -1,0 +1,150 @@
+"""`simulate`, its per-sample results and whole replays, as users call them."""
+
+import io
+import signal
+import subprocess
+import sys
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import baskin77
+from baskin77.populations import study_deck
+from baskin77.study import KEYS, METHODS, METRICS
+from tests.helpers import DATA, ROOT, cli, python, refusal
+
+L1, M3, H3 = (study_deck()[i] for i in (0, 7, 13))
+
+
+def csv(*arguments):
+    return pd.read_csv(io.StringIO(cli("simulate", *arguments, "--csv").stdout))
+
+
+def test_the_default_is_the_corrected_study():
+    cells = csv()
+    assert list(cells) == [*KEYS, "value", "mcse"] and len(cells) == 45 * 28
+    assert set(cells["method"]) == set(METHODS) and set(cells["metric"]) == set(METRICS)
+    assert cells.equals(csv("--defects", "NONE")) and not cells.equals(csv("--defects", "all"))
+    assert "L1  25 forward" in cli("simulate").stdout
+
+
+def test_neither_workers_nor_company_change_a_result():
+    alone, *together = (
+        baskin77.simulate(populations, n=n, samples=5000, workers=workers).cells
+        for populations, n, workers in [
+            (L1, 30, 2),
+            ([L1, H3], (30, 99), 1),
+            ([L1, H3], (30, 99), 5),
+        ]
+    )
+    assert together[0].equals(together[1]) and alone.equals(together[0][:28])
+    assert not alone.equals(baskin77.simulate(L1, n=30, samples=5000, seed=1).cells)
+    one, three = (baskin77.replay(L1, replays=7, workers=w).values for w in (1, 3))
+    assert (one == three).all()
+
+
+def test_means_errors_and_differences_follow_from_the_samples():
+    request = {"n": 25, "samples": 2501, "defects": "all"}
+    result, rows = baskin77.simulate(H3, **request), baskin77.simulate_samples(H3, **request)
+    cells = result.cells.set_index(["method", "metric"])
+    gaps = result.differences.set_index(["method", "versus", "metric"])
+    for metric, values in {"mse": rows["mse"], "i1": rows["w2"] / H3.rho2}.items():
+        ridge, forward = (values[rows["method"] == m].to_numpy() for m in ("ridge", "forward"))
+        for row, sample in [
+            (cells.loc["ridge", metric], ridge),
+            (gaps.loc["ridge", "forward", metric], ridge - forward),
+        ]:
+            assert [row["value"], row["mcse"]] == pytest.approx([sample.mean(), stats.sem(sample)])
+    assert ((rows.filter(regex=r"^b\d") != 0).sum(axis=1) == rows["predictors"]).all()
+
+
+def test_errors_match_the_spread_between_replays():
+    """Replays draw rows where `simulate` draws Bartlett factors, so this checks both."""
+    replays = baskin77.replay(M3, replays=400, n=50).values[:, 0, 0, :4, :7]
+    result = baskin77.simulate(M3, n=50, samples=80_000)
+    values, errors = (result.cells[c].to_numpy().reshape(4, 7) for c in ("value", "mcse"))
+    gap = result.differences.query("method == 'ridge' and versus == 'forward'")["mcse"]
+    assert (abs(replays.mean(axis=0) - values) < 4 * np.sqrt(2) * errors).all()
+    # A standard deviation from 400 replays has a relative error of 1 / sqrt(800); allow four.
+    assert replays.std(axis=0) / 20 == pytest.approx(errors, rel=4 / 800**0.5)
+    assert (replays[:, 1] - replays[:, 0]).std(axis=0) / 20 == pytest.approx(gap, rel=4 / 800**0.5)
+
+
+def test_replays_share_one_stream_across_populations_and_sizes():
+    result = baskin77.replay([L1, H3], replays=300, cost2=0)
+    full = result.cells.query("method == 'full' and metric == 'cost2'")["value"].to_numpy()
+    scaled = full.reshape(300, 2, 3) / [[1 - L1.rho2], [1 - H3.rho2]]
+    assert scaled == pytest.approx(np.stack([result.fingerprints] * 2, axis=1))
+    assert np.corrcoef(result.fingerprints.T)[1, 2] > 4 / 300**0.5
+
+
+def test_memory_is_flat():
+    def peak(samples):
+        tracemalloc.start()
+        baskin77.simulate(np.eye(4), n=20, samples=samples, workers=1)
+        used = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return used
+
+    peak(1)
+    assert peak(1_000_000) < 1.5 * peak(50_000)
+
+
+def test_a_long_run_shows_progress_and_stops_on_ctrl_c():
+    baskin77.simulate(L1, samples=1)  # so that the child finds compiled code
+    command = [sys.executable, "-m", "baskin77", "simulate", "--samples", "1000000000"]
+    with subprocess.Popen(command, cwd=ROOT, stdout=-1, stderr=-1) as process:
+        try:
+            assert b"Simulating" in process.stderr.read(20)
+            process.send_signal(signal.SIGINT)
+            out, err = process.communicate(timeout=60)
+        finally:
+            process.kill()
+    assert (process.returncode, out) == (130, b"") and b"Traceback" not in err
+
+
+def test_no_signal_scores_the_empty_model():
+    result = cli("simulate", DATA / "no-signal.deck", "--n", 1000, "--csv")
+    cells = pd.read_csv(io.StringIO(result.stdout))
+    assert set(cells["metric"][cells["value"].isna()]) == {"i1"} and "undefined" in result.stderr
+
+
+def test_a_csv_matrix_is_named_for_its_file():
+    assert set(csv(DATA / "triangle.csv", "--n", 5)["population"]) == {"triangle"}
+    assert "a with b" in refusal("simulate", DATA / "asymmetric.csv")
+
+
+@pytest.mark.parametrize(
+    ("option", "value", "cause"),
+    [
+        ("--n", 11, "from 12 to 1,000,000,000"),
+        ("--samples", 10**9 + 1, "from 1 to 1,000,000,000"),
+        ("--defects", "ridge", "choose from none, all, bayes2-alias"),
+        ("--defects", "all,ridge-k-cap", "not a mix"),
+        ("--entry", 5, "from 0 to 1"),
+        ("--cost1", "nan", "cost1 must be"),
+        ("--workers", 0, "workers must be"),
+        ("--seed", -1, "the seed must be"),
+    ],
+)
+def test_bad_options_are_refused(option, value, cause):
+    assert cause in refusal("simulate", option, value)
+
+
+def test_limits_of_the_python_api():
+    for call in (
+        lambda: baskin77.simulate(np.eye(22)),
+        lambda: baskin77.simulate_samples(samples=10**6),
+        lambda: baskin77.replay(replays=10**6),
+        lambda: baskin77.replay([np.eye(3), np.eye(4)]),
+    ):
+        with pytest.raises(baskin77.InputError):
+            call()
+
+
+def test_without_numba_it_says_so():
+    done = python("-m", "baskin77", "simulate", NUMBA_DISABLE_JIT=1)
+    assert done.returncode == 2 and "NUMBA_DISABLE_JIT is set" in done.stderr
