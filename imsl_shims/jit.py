@@ -46,6 +46,9 @@ class _Announcer(event.Listener):
 
     def on_start(self, compiling: event.Event) -> None:
         if (function := compiling.data["dispatcher"].py_func) in self.entry_points:
+            self.entry_points = {
+                f for f in self.entry_points if f.__module__ != function.__module__
+            }
             message = "Compiling %s with numba (first use only; up to half a minute)"
             logging.getLogger("baskin77").info(message, function.__module__)
 

@@ -1,5 +1,6 @@
 """`simulate`, its per-sample results and whole replays, as users call them."""
 
+import functools
 import io
 import signal
 import subprocess
@@ -96,7 +97,8 @@ def test_memory_is_flat():
 def test_a_long_run_shows_progress_and_stops_on_ctrl_c():
     baskin77.simulate(L1, samples=1)  # so that the child finds compiled code
     command = [sys.executable, "-m", "baskin77", "simulate", "--samples", "1000000000"]
-    with subprocess.Popen(command, cwd=ROOT, stdout=-1, stderr=-1) as process:
+    listen = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # even under nohup
+    with subprocess.Popen(command, cwd=ROOT, stdout=-1, stderr=-1, preexec_fn=listen) as process:
         try:
             assert b"Simulating" in process.stderr.read(20)
             process.send_signal(signal.SIGINT)

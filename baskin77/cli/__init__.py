@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from baskin77 import __version__
-from baskin77.cli import programs, simulate, study
+from baskin77.cli import programs, select, simulate, study
 from baskin77.errors import InputError
 
 
@@ -39,5 +39,5 @@ def main() -> None:
     log.setLevel(logging.INFO)
 
 
-for _command in (programs.run, programs.diff, study.tables, simulate.simulate):
+for _command in (programs.run, programs.diff, study.tables, simulate.simulate, select.select):
     main.add_command(_command)

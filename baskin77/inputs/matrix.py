@@ -38,5 +38,12 @@ def as_matrix(table: pd.DataFrame, place: str) -> pd.DataFrame:
     return pd.DataFrame(values, names, names)
 
 
+def looks_like_matrix(table: pd.DataFrame) -> bool:
+    try:
+        return bool((abs(as_matrix(table, "")) <= 1).all(axis=None))
+    except InputError:
+        return False
+
+
 def _label(cell: object) -> str:
     return f"{cell:g}" if isinstance(cell, float) else str(cell)

@@ -57,6 +57,7 @@ def numbers(column: pd.Series) -> tuple[pd.Series, pd.Series]:
     text = column.astype("string").str.strip().str.replace("−", "-")
     if column.attrs.get("decimal") == ",":
         text = text.where(parsed, text.str.translate({ord(","): ".", ord("."): ","}))
+    text = text.str.lower().replace({"true": "1", "false": "0"})  # as pandas reads a full column
     values = pd.to_numeric(text, errors="coerce").astype(float)
     missing = column.isna() | column.astype("string").str.strip().str.lower().isin(MISSING)
     return values, column[~np.isfinite(values) & ~missing]
@@ -71,6 +72,14 @@ def only_numbers(column: pd.Series, place: str) -> pd.Series:
             f"a plain number (like 1234{mark}5, with no unit or thousands mark)"
         )
     return values
+
+
+def find_columns(given: str | Iterable[str], names: list[str], place: str) -> list[str]:
+    """Several names, listed or with commas between them, without repeats."""
+    whole = {name.casefold() for name in names}
+    typed = [given] if isinstance(given, str) else map(str, given)
+    parts = [p for t in typed for p in ([t] if t.casefold() in whole else t.split(","))]
+    return list(dict.fromkeys(find_column(part, names, place) for part in parts))
 
 
 def find_column(name: str, names: Iterable[str], place: str) -> str:

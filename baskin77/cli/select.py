@@ -1,0 +1,101 @@
+"""`select`: the command on a user's own data."""
+
+import dataclasses
+from pathlib import Path
+from typing import Any
+
+import click
+
+from baskin77.cli.shared import (
+    PATH,
+    csv_option,
+    force_option,
+    json_option,
+    note,
+    print_csv,
+    ridge_options,
+)
+from baskin77.errors import InputError, one_of
+from baskin77.output import check_writable, to_json, write_whole
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@click.option("--criterion", required=True, help="The column to predict.")
+@click.option("--method", "methods", multiple=True, help="Repeatable.  [default: all but best]")
+@click.option("--size", type=int, help="The number of predictors for `best`.")
+@click.option("--n", type=int, help="The sample size, if FILE is a correlation matrix.")
+@click.option("--predictor", "predictors", multiple=True, help="Use only these; repeatable.")
+@click.option("--exclude", multiple=True, help="Leave this column out; repeatable.")
+@click.option(
+    "--cost",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="What a predictor must add to R² to pay its way in bayes1 and bayes2; repeatable.",
+)
+@click.option("--entry", default=0.05, show_default=True, help="The level to enter.")
+@click.option("--removal", type=float, help="The level to leave.  [default: 0.10, or --entry]")
+@click.option(
+    "--stop",
+    type=click.Choice(["level", "f1"], False),
+    default="level",
+    help="Stop forward at --entry, or when F falls below 1.  [default: level]",
+)
+@ridge_options
+@click.option("--validate", type=PATH, help="A second sample, of the same kind as FILE.")
+@click.option("--trace-plot", type=PATH, help="Draw the ridge trace to a .png, .svg or .pdf file.")
+@force_option
+@json_option
+@csv_option
+def select(
+    file: Path,
+    cost: tuple[str, ...],
+    trace_plot: Path | None,
+    force: bool,
+    as_json: bool,
+    csv: bool,
+    **rest: Any,
+) -> None:
+    """Select predictors in your own data.
+
+    FILE is a CSV of observations, or a labelled correlation matrix with --n. The methods are
+    forward, backward, stepwise, ridge, bayes1, bayes2, cp, best and full.
+    """
+    from baskin77.selection.select import select
+    from baskin77.selection.text import describe
+
+    if as_json and csv:
+        raise InputError("choose --json or --csv, not both")
+    if trace_plot:
+        from baskin77.selection.trace_plot import FORMATS, trace_picture
+
+        form = one_of("picture format", trace_plot.suffix[1:], FORMATS)
+        check_writable(trace_plot, force)
+    result = select(file, costs=_costs(cost), trace=bool(trace_plot), **rest)
+    if trace_plot:
+        dropped = [s.predictors[0] for s in result["ridge"].steps] if "ridge" in result else []
+        write_whole(trace_plot, trace_picture(result.ridge_trace, dropped, form))
+    for text in result.notes:
+        note(text)
+    if as_json:
+        equations = {name: dataclasses.asdict(e) | {"n": result.n} for name, e in result.items()}
+        click.echo(to_json(equations), nl=False)
+    elif csv:
+        print_csv(result.weights)
+    else:
+        click.echo(describe(result))
+
+
+def _costs(given: tuple[str, ...]) -> dict[str, float]:
+    costs = {}
+    for text in given:
+        name, _, value = text.rpartition("=")
+        if name in costs:
+            raise InputError(f"--cost names {name} twice")
+        try:
+            costs[name] = float(value)
+        except ValueError:
+            name = ""
+        if not name:
+            raise InputError(f"--cost {text}: write NAME=VALUE, such as interview=0.02")
+    return costs

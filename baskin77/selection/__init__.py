@@ -1,0 +1,1 @@
+"""The study's methods, corrected, on a user's own data."""

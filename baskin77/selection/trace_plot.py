@@ -1,0 +1,35 @@
+"""The ridge trace as a picture."""
+
+import io
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+FORMATS = ("png", "svg", "pdf")
+
+
+def draw_trace(axes: Axes, trace: pd.DataFrame, dashed: list[str]) -> None:
+    """Each curve is named at its right end, with the names moved apart where they would touch."""
+    ends = trace.iloc[-1].sort_values()
+    gaps = np.arange(len(ends)) * np.ptp(trace.to_numpy()) / max(len(ends), 24)
+    heights = np.maximum.accumulate(ends.to_numpy() - gaps) + gaps
+    heights += np.mean(ends.to_numpy() - heights)
+    axes.axhline(0, color="0.6", linewidth=0.6)
+    for name, height in zip(ends.index, heights, strict=True):
+        colour = f"C{trace.columns.get_loc(name) % 10}"
+        axes.plot(trace[name], "--" if name in dashed else "-", color=colour, linewidth=1.3)
+        axes.plot([1, 1.04], [ends[name], height], color=colour, linewidth=0.5, clip_on=False)
+        axes.text(1.05, height, name[:40], color=colour, va="center", size=8, parse_math=False)
+    axes.set(xlim=(0, 1), xlabel="k", ylabel="Standardised weight")
+    axes.spines[["top", "right"]].set_visible(False)
+
+
+def trace_picture(trace: pd.DataFrame, dropped: list[str], form: str) -> bytes:
+    figure = Figure((7, min(max(4.5, 0.15 * trace.shape[1]), 80)))
+    axes = figure.subplots()
+    draw_trace(axes, trace, dropped)
+    axes.set_title("Ridge trace" + (" (dashed: dropped)" if dropped else ""))
+    figure.savefig(picture := io.BytesIO(), format=form, dpi=150, bbox_inches="tight")
+    return picture.getvalue()
