@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from baskin77.errors import InputError
 
 if TYPE_CHECKING:
-    from baskin77.calibration.fit import calibrate as calibrate
+    from baskin77.calibration.calibrate import calibrate as calibrate
     from baskin77.engine.replay import replay as replay
     from baskin77.engine.simulate import simulate as simulate
     from baskin77.engine.simulate import simulate_samples as simulate_samples
@@ -15,19 +15,19 @@ if TYPE_CHECKING:
     from baskin77.programs.diff import diff as diff
     from baskin77.programs.run import run as run
     from baskin77.reporting.build import report as report
-    from baskin77.selection.methods import select as select
+    from baskin77.selection.select import select as select
 
 __version__ = "0.1.0"
 
 # Imported on first use, so that no command waits for another's libraries.
 _HOMES = {
     "audit": "findings.audit",
-    "calibrate": "calibration.fit",
+    "calibrate": "calibration.calibrate",
     "diff": "programs.diff",
     "replay": "engine.replay",
     "report": "reporting.build",
     "run": "programs.run",
-    "select": "selection.methods",
+    "select": "selection.select",
     "simulate": "engine.simulate",
     "simulate_samples": "engine.simulate",
     "tables": "printed",

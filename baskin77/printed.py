@@ -22,6 +22,11 @@ def suspect_cells() -> pd.DataFrame:
     return pd.read_csv(DATA / "errata.csv")
 
 
+def unsuspected() -> pd.DataFrame:
+    """The cells that have no erratum."""
+    return tables().set_index(KEYS).drop(suspect_cells().set_index(KEYS).index).reset_index()
+
+
 def as_printed(value: float, decimals: int) -> str:
     """A number as the tables write it, with no leading zero."""
     text = f"{value:.{decimals}f}"

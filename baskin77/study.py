@@ -8,8 +8,10 @@ POPULATIONS = tuple(
     f"{level}{i + 1}" for level, count in {"L": 5, "M": 6, "H": 4}.items() for i in range(count)
 )
 SIZES = (25, 50, 100)
+FITTED_N = 50  # the bundled populations are inferred from these tables alone
 SAMPLES = 200
 PREDICTORS = 10
+REPLAYS = 1000  # of the whole design, that the audit judges the printed tables against
 LISTING_SEED = 1 / 3
 DEFAULT_SEED = 1977
 

@@ -39,5 +39,12 @@ def main() -> None:
     log.setLevel(logging.INFO)
 
 
-for _command in (programs.run, programs.diff, study.tables, simulate.simulate, select.select):
+for _command in (
+    programs.run,
+    programs.diff,
+    study.tables,
+    study.calibrate,
+    simulate.simulate,
+    select.select,
+):
     main.add_command(_command)

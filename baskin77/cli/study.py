@@ -1,9 +1,21 @@
 """`tables` and `calibrate`: the commands on the printed numbers."""
 
+from pathlib import Path
+from typing import Any
+
 import click
 
-from baskin77.cli.shared import csv_option, print_csv
-from baskin77.study import DECIMALS, LABELS, table_number
+from baskin77.cli.shared import (
+    PATH,
+    csv_option,
+    force_option,
+    note,
+    print_csv,
+    seed_option,
+    workers_option,
+)
+from baskin77.output import check_writable, write_whole
+from baskin77.study import DECIMALS, FITTED_N, LABELS, table_number
 
 
 @click.command()
@@ -28,3 +40,27 @@ def tables(errata: bool, csv: bool) -> None:
             change = f"read as {cell.reading:.3f}" if cell.reading > 0 else "suspect, left as it is"
             place = f"Table {cell.table}, {LABELS[cell.method]}, {cell.population}"
             click.echo(f"  {place}: {cell.printed:.3f} {change}. {cell.evidence}")
+
+
+@click.command()
+@click.option("--tables", type=PATH, help="A CSV like `tables --csv`.  [default: as printed]")
+@click.option("--fit-n", multiple=True, default=[FITTED_N], show_default=True, help="Repeatable.")
+@seed_option
+@workers_option
+@click.option("-o", "--output", type=PATH, required=True, metavar="DECK", help="The deck to write.")
+@force_option
+def calibrate(output: Path, force: bool, **rest: Any) -> None:
+    """Infer populations from tables.
+
+    Many sets of populations fit, and each seed gives another. Only the cells for the sample
+    sizes in --fit-n are read.
+    """
+    from baskin77.calibration.calibrate import calibrate
+
+    check_writable(output, force)
+    result = calibrate(progress=True, **rest)
+    write_whole(output, result.deck)
+    click.echo(result.summary.to_string(index=False, float_format="{:.4f}".format))
+    for caution in result.cautions:
+        note(caution)
+    note(f"Wrote {len(result.populations)} inferred populations to {output}, in the order above.")

@@ -51,6 +51,10 @@ def punch(matrices: Iterable[Matrix]) -> list[str]:
     return ["".join(fields[start : start + 11]) for start in range(0, len(fields), 11)]
 
 
+def deck_text(matrices: Iterable[Matrix]) -> str:
+    return "".join(card + "\n" for card in punch(matrices))
+
+
 def _field(value: float) -> str:
     text = f"{value:.3f}" if value < 0 else f"{abs(value):.4f}"
     return text.replace("0.", ".")[:5]

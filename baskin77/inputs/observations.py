@@ -63,9 +63,9 @@ def _refuse_summary_rows(table: pd.DataFrame, values: Matrix, place: str) -> Non
         if any(isinstance(cell, str) and _SUMMARY.fullmatch(cell.strip()) for cell in cells)
         and not table.head(-5).isin([c for c in cells if isinstance(c, str)]).any(axis=None)
     ]
-    if len(table) > 4 and (last := values[:, -1]).all():
-        if np.allclose(np.nansum(values[:, :-1], axis=1), last, rtol=1e-3, atol=0):
-            suspects.append(table.index[-1])
+    sums, last = np.nansum(values[:, :-1], axis=1), values[:, -1]
+    if len(table) > 4 and last.all() and np.allclose(sums, last, rtol=1e-3, atol=0):
+        suspects.append(table.index[-1])
     for row in suspects:
         raise InputError(
             f"{place}, {table.index.name or 'row'} {row}: this looks like a row of totals or "

@@ -55,7 +55,8 @@ def load_sample(
     if n is not None:
         n = whole_number(f"N, with {len(predictors)} predictors,", n, needed, 10**12)
         correlations = table.loc[names, names].to_numpy(float)
-        means, sds = np.zeros(len(names)), np.ones(len(names))
+        means: Matrix = np.zeros(len(names))
+        sds: Matrix = np.ones(len(names))
         notes.append("A correlation matrix has no units, so raw weights are standardised ones.")
     else:
         values, dropped = complete_rows(table, names, place)
@@ -124,7 +125,7 @@ def _predictors(
     wanted = [c for c in chosen or columns if c and c not in excluded and c != criterion]
     unnamed = [] if chosen else [str(i) for i, name in enumerate(columns, 1) if not name]
     notes = [f"Left out, having no name: column {listed(unnamed)}."] if unnamed else []
-    predictors = []
+    predictors: list[str] = []
     for name in [criterion, *wanted]:
         if len(predictors) > MAX_PREDICTORS + 1:
             break

@@ -1,0 +1,1 @@
+"""Infers the 15 unpublished populations, and measures how far the inference can be trusted."""

@@ -1,0 +1,176 @@
+"""Fits validities to tables by generalised least squares, on random predictor matrices.
+
+Each population is first fitted alone, from the best of many draws from its prior. Then all are
+fitted together, since they shared their random numbers and so their Monte Carlo errors.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.linalg import block_diag
+from threadpoolctl import threadpool_limits
+
+from baskin77.calibration.constraints import predictor_matrices, with_criterion
+from baskin77.calibration.model import Model, with_slack
+from baskin77.calibration.unknown import Guess
+from baskin77.engine.draws import generator
+from baskin77.engine.options import Options
+from baskin77.engine.workers import in_order
+from baskin77.inputs.correlations import Mask, Matrix
+from baskin77.populations import Population
+from baskin77.study import CELLS, POPULATIONS, PREDICTORS
+
+# Chosen on synthetic studies alone
+DRAWS, STARTS, ROUNDS, JOINT_ROUNDS = 150, 5, 5, 6
+ROUGH, MEDIUM, FINE = 512, 2048, 16384  # samples behind a model
+SLACK = 0.02
+MISPRINT_Z = 5.0
+PROBE = 0.35  # a finite-difference step, in standard errors of a weight
+LONGEST_STEP = 1.5  # in the same units
+AS_PROGRAMMED = Options("all")
+
+
+class Fit(NamedTuple):
+    populations: list[Population]
+    used: Mask  # by population, size and cell: not missing, nor set aside as a misprint
+    z: Matrix  # likewise: printed minus expected, over one run's standard error
+    deviance: float  # twice the negative log posterior, up to a constant
+
+
+def fit(
+    names: Sequence[str],
+    sizes: Sequence[int],
+    printed: Matrix,
+    key: tuple[int, ...],
+    options: Options = AS_PROGRAMMED,
+    workers: int | None = None,
+    tick: Callable[[], Any] = lambda: None,
+) -> Fit:
+    """`printed` is by population, size and cell, with NaN for a missing cell."""
+    rough, medium, fine = (Model(options, sizes, m, (*key, m)) for m in (ROUGH, MEDIUM, FINE))
+    matrices = predictor_matrices(generator(*key))
+    error = 1 / np.sqrt(np.mean(sizes))  # of a whitened weight
+    targets = printed.reshape(len(names), -1)
+
+    def alone(i: int) -> Guess:
+        name, target = names[i], targets[i]
+        rng, rho2 = generator(*key, 0, POPULATIONS.index(name)), first_rho2(printed[i], sizes)
+        guesses = Guess.random(name, matrices[name[0]], rho2, DRAWS, rng)
+        covariance = medium.covariance([guesses[0].population])
+        loose = np.linalg.inv(with_slack(covariance, 1))
+        guesses.sort(key=lambda g: _misfit([g], target - rough.cells(g.population), loose)[0])
+        precision = np.linalg.inv(with_slack(medium.covariance([guesses[0].population]), 3 * SLACK))
+        found = [
+            _descend([guess], target, precision, (medium, rough), error, ROUNDS, map)
+            for guess in guesses[:STARTS]
+        ]
+        tick()
+        return min(found, key=lambda state: state.misfit).guesses[0]
+
+    def threaded(work: Callable[[Any], Any], tasks: Iterable[Any]) -> Iterable[Any]:
+        return in_order(work, tasks, workers)
+
+    with threadpool_limits(1):  # the matrices are small, and the cores are the engine's
+        guesses = list(threaded(alone, range(len(names))))
+        covariance = with_slack(fine.covariance([g.population for g in guesses]), SLACK)
+        precision = np.linalg.inv(covariance)
+        best = _descend(
+            guesses, targets.ravel(), precision, (fine, medium), error, JOINT_ROUNDS, threaded, tick
+        )
+    return Fit(
+        [with_criterion(g.name, g.predictors, g.validities.round(4)) for g in best.guesses],
+        best.used.reshape(printed.shape),
+        (best.residuals / np.sqrt(np.diag(covariance))).reshape(printed.shape),
+        best.misfit + np.linalg.slogdet(covariance)[1],
+    )
+
+
+def leaked_error_variance(printed: Matrix) -> Matrix:
+    """1 - rho^2, which `bayes2-alias` makes the product of two cells (on the last axis)."""
+    return (
+        printed[..., CELLS.index(("bayes2", "mse"))] * printed[..., CELLS.index(("bayes2", "i2"))]
+    )
+
+
+def first_rho2(printed: Matrix, sizes: Sequence[int]) -> float:
+    """From the leak; or from Cost 2, about (N - 11) 1.3 sigma^2, if the two disagree grossly."""
+    leak = np.median(leaked_error_variance(printed))
+    costs = printed[:, CELLS.index(("bayes2", "cost2"))]
+    rough = np.median(costs / (1.3 * (np.array(sizes) - PREDICTORS - 1)))
+    return 1 - float(np.clip(leak if 0.7 * rough < leak < 1.4 * rough else rough, 0.002, 0.98))
+
+
+class _State(NamedTuple):
+    guesses: list[Guess]
+    residuals: Matrix
+    misfit: float
+    used: Mask
+    precision: Matrix  # with zeros for the cells not used
+
+
+def _descend(
+    guesses: list[Guess],
+    target: Matrix,
+    precision: Matrix,
+    models: tuple[Model, Model],
+    error: float,
+    rounds: int,
+    each: Callable[..., Iterable[Any]],
+    tick: Callable[[], Any] = lambda: None,
+) -> _State:
+    """Damped Gauss-Newton. The first model gives the cells, and the cheaper second their slopes."""
+
+    def judged(guesses: list[Guess]) -> _State:
+        cells = each(lambda guess: models[0].cells(guess.population), guesses)
+        residuals = target - np.concatenate(list(cells))
+        return _State(guesses, residuals, *_misfit(guesses, residuals, precision))
+
+    def slopes(guess: Guess) -> tuple[Matrix, Matrix]:
+        near = [guess, *map(guess.moved, PROBE * error * np.eye(PREDICTORS))]
+        cells = np.array([models[1].cells(g.population) for g in near])
+        tiny = np.array([guess.moved(step).surprise for step in 1e-6 * np.eye(PREDICTORS)])
+        return (cells[1:] - cells[0]).T / (PROBE * error), (tiny - guess.surprise).T / 1e-6
+
+    state, damping = judged(guesses), 1 / (LONGEST_STEP * error) ** 2
+    for _ in range(rounds):
+        of_cells, of_prior = (
+            block_diag(*s) for s in zip(*each(slopes, state.guesses), strict=True)
+        )
+        weighted = of_cells.T @ state.precision
+        curvature = weighted @ of_cells + of_prior.T @ of_prior
+        surprise = np.concatenate([guess.surprise for guess in state.guesses])
+        downhill = weighted @ np.nan_to_num(state.residuals) - of_prior.T @ surprise
+        for _ in range(3):
+            steps = np.linalg.solve(curvature + damping * np.eye(len(downhill)), downhill)
+            steps = steps.reshape(-1, PREDICTORS)
+            trial = judged([g.moved(step) for g, step in zip(state.guesses, steps, strict=True)])
+            if trial.misfit < state.misfit:
+                state, damping = trial, damping / 2
+                break
+            damping *= 6
+        tick()
+    return state
+
+
+def _misfit(
+    guesses: list[Guess], residuals: Matrix, precision: Matrix
+) -> tuple[float, Mask, Matrix]:
+    """Twice the negative log posterior, in which no one cell can cost more than a misprint."""
+    used, filled = np.isfinite(residuals), np.nan_to_num(residuals)
+    for missing in np.flatnonzero(~used).tolist():
+        precision = _without(precision, missing)
+    total = float(sum(guess.surprise @ guess.surprise for guess in guesses))
+    # Misprints are rare. More of them would be a bad fit excusing itself.
+    for _ in range(1 + len(used) // 40):
+        # Each cell's squared z, given all the others
+        squares = (precision @ filled) ** 2 / np.where(used, np.diag(precision), np.inf)
+        if squares[worst := int(squares.argmax())] < MISPRINT_Z**2:
+            break
+        used[worst], precision = False, _without(precision, worst)
+        total += MISPRINT_Z**2
+    return total + float(filled @ precision @ filled), used, precision
+
+
+def _without(precision: Matrix, cell: int) -> Matrix:
+    return precision - np.outer(precision[cell], precision[cell]) / precision[cell, cell]

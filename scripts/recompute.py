@@ -1,0 +1,13 @@
+"""Recompute the stored results that are named, or all of them, which takes half an hour."""
+
+import sys
+
+from baskin77.calibration import recompute, stored
+from baskin77.study import DEFAULT_SEED
+
+if unknown := set(sys.argv[1:]) - set(stored.INPUTS):
+    sys.exit(f"Unknown: {', '.join(unknown)}. Choose from {', '.join(stored.INPUTS)}.")
+for name in stored.INPUTS:
+    if name in sys.argv[1:] or not sys.argv[1:]:
+        stored.save(name, DEFAULT_SEED, getattr(recompute, name)(DEFAULT_SEED))
+        print(f"Wrote {stored.FOLDER / name}.json", flush=True)
