@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from baskin77 import __version__
-from baskin77.cli import programs, select, simulate, study
+from baskin77.cli import audit, programs, select, simulate, study
 from baskin77.errors import InputError
 
 
@@ -45,6 +45,8 @@ for _command in (
     study.tables,
     study.calibrate,
     simulate.simulate,
+    audit.audit,
+    audit.report,
     select.select,
 ):
     main.add_command(_command)

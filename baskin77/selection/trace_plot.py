@@ -12,17 +12,19 @@ FORMATS = ("png", "svg", "pdf")
 
 def draw_trace(axes: Axes, trace: pd.DataFrame, dashed: list[str]) -> None:
     """Each curve is named at its right end, with the names moved apart where they would touch."""
-    ends = trace.iloc[-1].sort_values()
-    gaps = np.arange(len(ends)) * np.ptp(trace.to_numpy()) / max(len(ends), 24)
+    ends = trace.iloc[-1].dropna().sort_values()
+    colours = {name: f"C{i % 10}" for i, name in enumerate(trace.columns)}
+    axes.axhline(0, color="0.6", linewidth=0.6)
+    for name in ends.index:
+        axes.plot(trace[name], "--" if name in dashed else "-", color=colours[name], linewidth=1.3)
+    axes.set(xlim=(0, 1), ylim=axes.get_ylim(), xlabel="k", ylabel="Standardised weight")
+    gaps = np.arange(len(ends)) * np.ptp(axes.get_ylim()) / max(len(ends), 24)
     heights = np.maximum.accumulate(ends.to_numpy() - gaps) + gaps
     heights += np.mean(ends.to_numpy() - heights)
-    axes.axhline(0, color="0.6", linewidth=0.6)
     for name, height in zip(ends.index, heights, strict=True):
-        colour = f"C{trace.columns.get_loc(name) % 10}"
-        axes.plot(trace[name], "--" if name in dashed else "-", color=colour, linewidth=1.3)
+        colour = colours[name]
         axes.plot([1, 1.04], [ends[name], height], color=colour, linewidth=0.5, clip_on=False)
         axes.text(1.05, height, name[:40], color=colour, va="center", size=8, parse_math=False)
-    axes.set(xlim=(0, 1), xlabel="k", ylabel="Standardised weight")
     axes.spines[["top", "right"]].set_visible(False)
 
 

@@ -15,9 +15,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-import baskin77
 from baskin77.populations import study_deck
-from baskin77.printed import suspect_cells
+from baskin77.printed import unsuspected
 from baskin77.programs.job import Job
 from baskin77.programs.run import load_cards
 from baskin77.study import CELLS, DECIMALS, KEYS, SAMPLES
@@ -33,8 +32,8 @@ def sample_values(fit, metric, mean):
 
 
 def z_scores(program):
-    printed = baskin77.tables().set_index(KEYS)["value"].drop(suspect_cells().set_index(KEYS).index)
-    printed, z = printed.to_dict(), {}
+    printed = unsuspected().set_index(KEYS)["value"].to_dict()
+    z = {}
 
     def score(key, difference, values, roundings):
         variance = 3 * values.var(ddof=1) / SAMPLES + roundings * 100.0 ** -DECIMALS[key[-1]] / 12

@@ -1,0 +1,1 @@
+"""The audit: from the printed tables and new runs to findings, as plain data."""

@@ -1,0 +1,141 @@
+"""Inferring populations, and the results that are stored because they are slow."""
+
+import shutil
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import baskin77
+from baskin77.calibration import evidence, stored
+from baskin77.calibration.compare import Yardstick, measures
+from baskin77.calibration.constraints import EIGENVALUES, PAIRS, VALIDITY_BANDS, outside_band
+from baskin77.calibration.fingerprint import fingerprints
+from baskin77.calibration.fit import AS_PROGRAMMED, leaked_error_variance
+from baskin77.calibration.model import Model, rounded
+from baskin77.calibration.synthetic import made_up_study
+from baskin77.engine.options import Options
+from baskin77.engine.replay import replay_variants
+from baskin77.inputs.cells import as_array, cell_keys, read_cells
+from baskin77.inputs.deck import read_deck
+from baskin77.populations import study_deck
+from baskin77.study import DATA, DEFECTS, KEYS, POPULATIONS
+from tests.helpers import cli, edit, refusal
+
+TWO = baskin77.tables().query("population in ['L1', 'M3']")
+
+
+@pytest.fixture(scope="module")
+def two():
+    return baskin77.calibrate(TWO, seed=1)
+
+
+@pytest.mark.parametrize("name", stored.INPUTS)
+def test_stored_results_are_current(name):
+    assert stored.changed_inputs(name) == [], f"run: {stored.record(name)['command']}"
+
+
+def test_a_changed_input_is_noticed_but_a_comment_is_not(tmp_path):
+    copy = shutil.copytree(DATA.parent, tmp_path / "baskin77")
+    edit(copy / "engine" / "ridge.py", "K_CAP = 0.15", "# A comment\nK_CAP = 0.15  # and another")
+    assert stored.hashes("evidence", copy) == stored.hashes("evidence")
+    edit(copy / "engine" / "ridge.py", "K_CAP = 0.15", "K_CAP = 0.16")
+    edit(copy / "data" / "printed.csv", "bayes1,adj_r2,.997", "bayes1,adj_r2,.977")
+    assert stored.changed_inputs("evidence", copy) == ["engine/ridge.py", "data/printed.csv"]
+
+
+def test_every_shipped_set_is_admissible_and_has_its_own_predictors():
+    sets = [study_deck(), *stored.ensemble()]
+    assert len({member[0].matrix[:-1, :-1].tobytes() for member in sets}) == len(sets) > 20
+    leak = 1 - leaked_error_variance(as_array(baskin77.tables()))[:, 1]
+    for member in sets:
+        assert [p.rho2 for p in member] == approx(leak, abs=0.002)  # twice the leak's rounding
+        for p in member:
+            level, predictors = p.name[0], p.matrix[:-1, :-1]
+            assert np.linalg.eigvalsh(predictors)[::-1] == approx(EIGENVALUES[level], abs=0.005)
+            assert level == "H" or not outside_band(predictors[PAIRS], level).any()
+            assert abs(outside_band(p.matrix[-1, :-1], VALIDITY_BANDS[p.name])).max() < 0.04
+            assert np.linalg.eigvalsh(p.matrix)[0] > 0
+
+
+def test_a_made_up_study_is_recovered():
+    truth, tables = made_up_study((1,), AS_PROGRAMMED)
+    frame = baskin77.tables().set_index(KEYS)
+    frame.loc[cell_keys(), "value"] = tables.ravel()
+    low = frame.reset_index().query("population.str.startswith('L')")
+    found = baskin77.calibrate(low).populations
+    assert [p.rho2 for p in found] == approx([p.rho2 for p in truth[:5]], abs=0.002)
+    replays = replay_variants(found, [AS_PROGRAMMED], 60, (2,))[0].table_cells
+    z = Yardstick.of(replays).z(tables[:5])[:, [0, 2]].ravel()
+    # One more run's error, as the golden test allows, would give an RMS z of root 2.
+    assert measures(z)["rms_z"] < 2
+
+
+def test_nothing_from_another_n_enters_the_fit(two):
+    spoiled = TWO.assign(value=TWO["value"].where(TWO["n"] == 50, 0.123))
+    assert baskin77.calibrate(spoiled, seed=1, workers=1).deck == two.deck
+    assert baskin77.calibrate(TWO, seed=2).deck != two.deck
+
+
+def test_misprints_are_set_aside(two):
+    assert ("M3", 50, "bayes1", "adj_r2") in two.cells.query("not used").set_index(KEYS).index
+    assert any("= 0.997" in caution for caution in two.cautions)
+
+
+def test_tables_from_elsewhere_are_called_a_poor_fit():
+    swapped = TWO.assign(population=TWO["population"].map({"L1": "M3", "M3": "L1"}))
+    assert "Poor fit for L1 and M3" in baskin77.calibrate(swapped).cautions[-1]
+
+
+def test_the_command_writes_a_deck_and_overwrites_nothing(tmp_path, two):
+    TWO.to_csv(tables := tmp_path / "tables.csv", sep=";", decimal=",", index=False)
+    command = "calibrate", "--tables", tables, "--seed", 1, "-o", (deck := tmp_path / "two.deck")
+    assert cli(*command).exit_code == 0
+    assert deck.read_text() == two.deck and len(read_deck(deck)) == 2
+    assert "already exists" in refusal(*command)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("L1,50,ridge,mse", "L9,50,ridge,mse", "population 'L9' is not one of"),
+        ("L1,50,ridge,mse", "L1,50,forward,mse", "a second value"),
+        ("L1,50,bayes2,mse,2.021", "L1,50,bayes2,mse,", "L1 at N=50 needs bayes2's mse"),
+        ("2.021", "2.O21", "column value: '2.O21'"),
+        ("metric", "measure", "no column is named 'metric'"),
+        (",50,", ",60,", "no cells for N=50; it has N = 25, 60 and 100"),
+    ],
+)
+def test_bad_tables_are_refused(tmp_path, old, new, message):
+    (tables := tmp_path / "tables.csv").write_text(TWO.to_csv(index=False).replace(old, new))
+    assert message in refusal("calibrate", "--tables", tables, "-o", tmp_path / "out.deck")
+    assert list(tmp_path.iterdir()) == [tables]
+
+
+def test_a_run_of_a_numbered_deck_is_read_as_the_studys():
+    numbered = baskin77.tables().replace({name: i for i, name in enumerate(POPULATIONS, 1)})
+    assert (as_array(read_cells(numbered)[0]) == as_array(baskin77.tables())).all()
+
+
+def test_the_models_covariance_is_that_of_replays():
+    populations = study_deck()[:2]
+    replays = replay_variants(populations, [AS_PROGRAMMED], 400, (3,), [50])[0].table_cells
+    variances = np.diag(Model(AS_PROGRAMMED, [50], 16384, (4,)).covariance(populations))
+    # An SD from 400 replays has a relative error of 3.5%; allow four of those, and the model's.
+    assert replays.std(axis=0).ravel() == approx(np.sqrt(variances), rel=0.17)
+
+
+@pytest.mark.parametrize(("ran", "verdict"), [(True, "favoured"), (False, "disfavoured")])
+def test_the_tables_can_tell_whether_a_defect_ran(ran, verdict):
+    defect = "ridge-raw-scale"
+    truth, tables = made_up_study((5,), Options([d for d in DEFECTS if ran or d != defect]))
+    found = evidence.weigh_defects(tables[5:6, 1:2], truth[5:6], (6,), [defect], [50])
+    assert found[defect]["verdict"] == verdict
+
+
+def test_a_streams_fingerprint_is_read_off_its_tables():
+    sets = [member[:3] for member in stored.ensemble()[:6]]
+    *known, unseen = (replay_variants(s, [AS_PROGRAMMED], 60, (i,))[0] for i, s in enumerate(sets))
+    for at, found in enumerate(fingerprints(known, rounded(unseen.table_cells))):
+        missed = np.sqrt(np.mean((found["estimates"] - unseen.fingerprints[:, at]) ** 2))
+        assert missed < 2 * found["error"] < found["stream_sd"] / 2

@@ -1,0 +1,1 @@
+"""The port's card reader, printer and trace."""
