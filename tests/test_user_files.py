@@ -44,9 +44,10 @@ def with_column(name, cells):
         "Admissions study, 1977\n\n" + CLEAN + "\nSource: the registry\n",
         with_column("", range(1, 15)),
         with_column("pupil", [f"P{i:03}" for i in range(14)]),
+        with_column("tested", [f"{i + 1:02}.01.2020" for i in range(14)]),
         with_column("unused", [""] * 14),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_saved_form_gives_the_clean_result(tmp_path, text):
     assert weights(saved(tmp_path, text)) == approx(weights(DATA / "clean.csv"))
@@ -82,6 +83,11 @@ def test_what_is_left_out_is_named(tmp_path):
     assert "school is text" in refusal("select", file, "--criterion=gpa", "--predictor=school")
 
 
+def test_a_row_counter_is_pointed_out(tmp_path):
+    (note,) = baskin77.select(saved(tmp_path, with_column("id", range(14))), "gpa").notes
+    assert "id counts up by 1" in note
+
+
 def test_a_perfect_fit():
     result = cli("select", DATA / "perfect-fit.csv", "--criterion", "gpa", "--json")
     for method, equation in json.loads(result.stdout).items():
@@ -100,7 +106,8 @@ def test_a_tie_goes_to_the_first_name():
 def test_either_triangle_is_the_full_matrix(tmp_path):
     lower = pd.read_csv(DATA / "triangle.csv", index_col=0)
     expected = approx(weights(lower.fillna(lower.T), "y", n=50))
-    for text in (TRIANGLE, re.sub(",+\n", "\n", TRIANGLE), lower.T.to_csv(), lower[::-1].to_csv()):
+    moved = lower.reset_index().iloc[:, ::-1].assign(remark="see text").to_csv(index=False)
+    for text in (TRIANGLE, re.sub(",+\n", "\n", TRIANGLE), lower.T.to_csv(), moved):
         assert weights(saved(tmp_path, text), "y", n=50) == expected
     message = refusal("select", DATA / "asymmetric.csv", "--criterion", "y", "--n", 50)
     assert "correlation of a with b" in message

@@ -41,7 +41,8 @@ def predictor_matrices(rng: np.random.Generator) -> dict[str, Matrix]:
 
     The eigenvalues differ between levels as they would if a constant were added to one pattern
     of correlations, so all three start from one. The low and medium bands hold. The high floor
-    of .68 does not: it is within .015 of a mean whose correlations have an SD near .046.
+    of .68 is let go: it is within .015 of the mean, and the SD is near .046, so only a very
+    lopsided matrix could keep to it.
     """
     while True:
         pattern: Matrix = np.zeros((PREDICTORS, PREDICTORS))

@@ -14,6 +14,7 @@ from baskin77.study import DATA, POPULATIONS
 FOLDER = DATA / "stored"
 ENSEMBLE_DECK = FOLDER / "ensemble.deck"
 
+_PROSE = re.compile(r'(^ *|  )# .*|^ *"{3}(?s:.*?)"{3}', re.MULTILINE)
 _ENGINE = "batch draws kernel lanes linear options replay ridge scoring stepwise subsets"
 _FIT = "constraints fit model unknown"
 _TABLES = "data/printed.csv data/errata.csv"
@@ -28,14 +29,14 @@ INPUTS = {
 
 
 def hashes(name: str, package: Path = DATA.parent) -> dict[str, str]:
-    """Comments and blank lines of source files do not count."""
+    """Comments, docstrings and blank lines of source files do not count."""
     modules, data = INPUTS[name]
     files = [f"engine/{module}.py" for module in _ENGINE.split()]
     files += [f"calibration/{module}.py" for module in f"{modules} recompute".split()]
     found = {}
     for file in files + data.split():
         text = (package / file).read_text(encoding="utf-8")
-        lines = re.sub(r"(^ *|  )# .*", "", text, flags=re.MULTILINE).split("\n")
+        lines = _PROSE.sub("", text).split("\n")
         found[file] = hashlib.sha256("\n".join(filter(None, lines)).encode()).hexdigest()
     return found
 

@@ -32,6 +32,7 @@ class Claim:
     stated: Any = None  # a percentage, or for a range two
     within: list[float] | None = None  # what the wording allows, if not just rounding
     check: str = ""
+    asserted: bool = True  # else he only expects or aims at it, and it is not counted against him
     sizes: tuple[int, ...] = SIZES  # conditions at other sizes are ignored
 
     @cached_property

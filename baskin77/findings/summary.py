@@ -44,7 +44,8 @@ def _replication(tables: Tables) -> tuple[str, str]:
     far = rows(tables["cells"], far=True, fitted=False)
     suspect = far.merge(tables["suspects"], on=["table", "population", "method"])
     return (
-        "The printed tables largely reproduce." if usual else "The tables do not fully reproduce.",
+        "Misprints apart, the printed tables "
+        + ("largely reproduce." if usual else "do not fully reproduce."),
         f"On populations inferred from the N = {FITTED_N} tables alone, "
         f"{as_printed['printed']:.0%} of the {inside['count']} other cells fall inside their 95% "
         f"band (simulated repeats of the study manage {inside['low']:.0%} to "
@@ -61,21 +62,21 @@ def _ridge(tables: Tables) -> tuple[str, str]:
     words = {YES: "survives", NO: "is lost", CANNOT_TELL: "is in doubt"}
     fate = ", and ".join(f"{words[v]} at N = {listed(ns)}" for v, ns in sizes.items() if ns)
     keys = {"metric": "i1", "n": SIZES[-1]}
-    wins, readings = row(tables["ridge_wins"], **keys), rows(tables["ridge_readings"], n=keys["n"])
-    leads = (readings["lead"] > 0).groupby(readings["metric"])
+    wins, readings = row(tables["ridge_wins"], **keys), rows(tables["ridge_readings"], refit=True)
+    ahead = readings.groupby(["n", "threshold_at", "k_weights"])["lead"].min() > 0
+    counts = listed(f"{ahead[n].sum()} at N = {n}" for n in SIZES)
     carrier = rows(tables["ridge_shares"], **keys).nlargest(1, "gain")["defect"].item()
     return (
         f"With the program's defects corrected, ridge's advantage {fate}.",
         f"At N = {keys['n']} ridge has the best weight validity in {wins['programmed']} of "
-        f"{len(POPULATIONS)} populations as programmed, and in {wins['corrected']} as described; "
-        f"the defect that helps it most is {carrier}. Of {leads.size()['i1']} readings of his "
-        f"ridge rule, {leads.sum()['i1']} leave it ahead there on mean weight validity, and "
-        f"{leads.sum()['i2']} on error validity.",
+        f"{len(POPULATIONS)} populations as programmed, and in {wins['corrected']} corrected; "
+        f"{carrier} is the defect that helps it most. His ridge rule can be read in "
+        f"{len(ahead[SIZES[0]])} ways; ridge leads on every measure under {counts}.",
     )
 
 
 def _claims(tables: Tables) -> tuple[str, str]:
-    claims = tables["claims"]
+    claims = rows(tables["claims"], asserted=True)
     tested = claims[claims["survives"] != NOT_APPLICABLE]
 
     def count(question: str, verdict: str) -> int:
@@ -86,8 +87,8 @@ def _claims(tables: Tables) -> tuple[str, str]:
         f"Another {count('follows', NO)} do not, though {claims['misworded'].sum()} of those are "
         f"only misworded percentages. Of the {len(tested)} that can be simulated, "
         f"{count('reproduces', YES)} reproduce and {count('reproduces', NO)} do not; "
-        f"{count('survives', YES)} survive correction and {count('survives', NO)} do not. "
-        "The rest cannot be decided.",
+        f"corrected, {count('survives', YES)} keep their direction and {count('survives', NO)} "
+        "lose it. The rest cannot be decided.",
     )
 
 

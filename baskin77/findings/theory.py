@@ -3,13 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from baskin77.calibration import stored
 from baskin77.calibration.constraints import BANDS, EIGENVALUES, mean_correlation
 from baskin77.findings.examples import VARIABLES, gorman_toman, source
 from baskin77.selection.methods import ridge_trace
 from baskin77.selection.results import Selection
 from baskin77.selection.select import select
-from baskin77.study import POPULATIONS, PREDICTORS
+from baskin77.study import PREDICTORS
 
 
 def forward_is_best() -> tuple[bool, str]:
@@ -42,11 +41,12 @@ def no_high_validities_with_low() -> tuple[bool, str]:
 
 def no_low_validities_with_high() -> tuple[bool, str]:
     validities = np.full(PREDICTORS, mean_correlation("L"))
-    predictors = stored.ensemble()[0][POPULATIONS.index("H1")].matrix[:-1, :-1]
+    between = mean_correlation("H")
+    predictors = between + (1 - between) * np.eye(PREDICTORS)
     rho2 = validities @ np.linalg.solve(predictors, validities)
     return bool(rho2 > 1), (
-        f"Ten validities of {validities[0]:.2f}, on predictors with his high eigenvalues, make a "
-        f"valid population with ρ² = {rho2:.2f}."
+        f"Ten validities of {validities[0]:.2f}, on predictors that all correlate "
+        f"{between:.2f}, make a valid population with ρ² = {rho2:.2f}."
     )
 
 

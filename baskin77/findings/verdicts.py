@@ -1,4 +1,4 @@
-"""Three separate verdicts on each claim. The rules were fixed before any verdict was computed."""
+"""Three separate verdicts on each claim."""
 
 import functools
 from collections.abc import Callable, Iterator
@@ -49,18 +49,21 @@ def judge(runs: Runs) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     claims, readings, against = [], [], []
     for claim in ledger():
         row: Row = {"claim": claim.id, "topic": claim.topic, "where": claim.where}
-        row |= {"text": claim.text, "kind": claim.kind}
+        row |= {"text": claim.text, "kind": claim.kind, "asserted": claim.asserted}
         if claim.kind == "theory":
             holds, why = getattr(theory, claim.check)()
             row |= {"follows": YES if holds else NO, "follows_why": why}
             row |= {"follows_with_errata": row["follows"], "misworded": False}
             row |= {"reproduces": NOT_APPLICABLE, "reproduces_why": ""}
+            row |= {"reproduces_with_errata": NOT_APPLICABLE}
             claims.append(row | {"survives": NOT_APPLICABLE, "survives_why": ""})
             continue
         found, own_readings, in_print = follows(claim, printed)
         row |= found | {"follows_with_errata": follows(claim, amended)[0]["follows"]}
         verdict, corrected = survives(claim, runs.ensemble)
-        claims.append(row | reproduces(claim, printed.values, replays) | verdict)
+        row |= reproduces(claim, printed.values, replays)
+        row["reproduces_with_errata"] = reproduces(claim, amended.values, replays)["reproduces"]
+        claims.append(row | verdict)
         readings += own_readings
         against += in_print + corrected
     return pd.DataFrame(claims), pd.DataFrame(readings), pd.DataFrame(against)
@@ -80,7 +83,8 @@ def follows(claim: Claim, printed: PrintedTables) -> tuple[Row, list[Row], list[
             bool(bases) and AS_WORDED not in bases,
         )
         why = f"The tables give {readings[0]['value']}"
-        why += f" (ratio of means, {readings[1]['value']})." if claim.kind == "percent" else "."
+        why += f" (ratio of means, {readings[1]['value']})" if claim.kind == "percent" else ""
+        why += f", give or take {readings[0]['rounding']:.1f} for rounding."
         if misworded:
             why += (
                 f" His figure follows only as {bases[0].replace('on the', 'a percentage of the')}."

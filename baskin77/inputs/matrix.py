@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from baskin77.errors import InputError
+from baskin77.inputs.observations import why_unusable
 from baskin77.inputs.table import find_column, only_numbers, read_table
 
 
@@ -16,12 +17,16 @@ def read_matrix(path: Path) -> pd.DataFrame:
 def as_matrix(table: pd.DataFrame, place: str) -> pd.DataFrame:
     """The whole matrix, with rows in the order of its columns. Its values are not yet checked."""
     labels = None
-    if table.shape[1] == len(table) + 1:
-        labels, table = table.iloc[:, 0], table.iloc[:, 1:]
+    if len(table) <= table.shape[1]:
+        text = np.array([why_unusable(column) == "text" for _, column in table.items()])
+        if not text.any():
+            text[0] = table.shape[1] == len(table) + 1  # the labels may be numbers
+        if text.any():  # any other column of text is a remark
+            labels, table = table.iloc[:, text.argmax()], table.loc[:, ~text]
     if table.shape[1] != len(table):
         raise InputError(
             f"{place}: a correlation matrix is square, but this has {len(table):,} rows "
-            f"and {table.shape[1]:,} columns"
+            f"and {table.shape[1]:,} columns of values"
         )
     if not any(table.columns):
         heads = range(1, len(table) + 1) if labels is None else labels
@@ -39,6 +44,8 @@ def as_matrix(table: pd.DataFrame, place: str) -> pd.DataFrame:
 
 
 def looks_like_matrix(table: pd.DataFrame) -> bool:
+    if not 0 <= table.shape[1] - len(table) <= 1:
+        return False
     try:
         return bool((abs(as_matrix(table, "")) <= 1).all(axis=None))
     except InputError:

@@ -11,8 +11,9 @@ from baskin77.inputs.correlations import Matrix
 from baskin77.inputs.table import numbers, only_numbers
 
 _LOOKED_AT = 1000  # filled cells, to tell a column of text from one of numbers
+_DATE = r"\d\d?\.\d\d?\.(\d\d){1,2}$"
 # A number with a unit, a currency or thousands marks is refused, not left out as text.
-_NEARLY_A_NUMBER = re.compile(r"([A-Z]{3} )?\W*\d[\d.,'’\s]*\W*[^\W\d]{0,3}\W*")
+_NEARLY_A_NUMBER = re.compile(f"(?!{_DATE})" + r"([A-Z]{3} )?\W*\d[\d.,'’\s]*\W*[^\W\d]{0,3}\W*")
 _SUMMARY = re.compile(r"(grand |sub-?)?(totals?|sum|mean|average|avg|median)\W*", re.IGNORECASE)
 
 

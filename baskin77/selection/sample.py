@@ -72,6 +72,11 @@ def load_sample(
                 f"{place}: every row has the same value of {listed(constant)}; "
                 "a column must vary to be used (leave a predictor out with --exclude)"
             )
+        notes += [
+            f"Column {name} counts up by 1; if it only numbers the rows, use --exclude."
+            for name, x in zip(predictors, values, strict=False)
+            if x[-1] - x[0] == n - 1 and (np.diff(x) == 1).all()
+        ]
         means, sds, correlations = _moments(values)
     check_correlations(correlations, names, place)
     correlations = np.ascontiguousarray((correlations + correlations.T) / 2)
