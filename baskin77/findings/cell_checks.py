@@ -111,6 +111,7 @@ def _approximate(value: dict[tuple[str, str], Matrix], variance: Matrix) -> Iter
         gaps[method] = value[method, "adj_r2"] + unexplained
     usual = np.median([gap for method, gap in gaps.items() if method != "ridge"], axis=0)
     for method, gap in gaps.items():
-        odd = abs(gap - usual - np.median(gap - usual, axis=0))
+        # A method's own offset, such as ridge's for having no constant, grows with the variance.
+        odd = abs(gap - usual - variance * np.median((gap - usual) / variance, axis=0))
         sd = np.maximum(1.483 * np.median(odd, axis=0), (0.05 if "bayes" in method else 0.15) / _N)
         yield _Breach("fit", [(method, "adj_r2")], odd > OUTLIER * sd)
