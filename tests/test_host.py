@@ -2,7 +2,12 @@
 
 import numpy as np
 
-from port.host import Host, flag, keep
+import port
+from baskin77.inputs.deck import punch
+from port.host import IMSL_ERROR, Host, flag, keep
+from port.least_squares import least_squares
+from port.ridge import ridge_trace
+from port.storage import Sizes
 
 
 def host(tape=0):
@@ -21,3 +26,18 @@ def test_a_status_bit_is_set_once():
     for bit, raised in ((4, True), (4, True), (1, True), (2, False)):
         flag(trace, bit, raised)
     assert trace.statuses.tolist() == [5, 0]
+
+
+def test_a_deck_has_six_cards_a_population():
+    averages = port.run(punch([np.eye(11)] * 5), 12, 1, 0.5, np.zeros(0, np.float32))[1]
+    assert averages.shape == (5, 26)
+
+
+def test_an_imsl_error_becomes_a_status():
+    sizes, nothing = Sizes(12, 10, 11, 55, 66), np.full((13, 12), np.nan, np.float32)
+    for stage in (
+        lambda trace: least_squares(sizes, np.zeros(67, np.float32), trace),
+        lambda trace: ridge_trace(sizes, nothing, nothing.copy(), trace),
+    ):
+        stage(trace := host().trace)
+        assert trace.statuses[0] == IMSL_ERROR

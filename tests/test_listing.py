@@ -1,7 +1,9 @@
 """The listing, its ledgers, and the port's claim to follow it line for line."""
 
 import re
+from pathlib import Path
 
+import port
 from baskin77.programs.pairing import port_lines
 from baskin77.study import DEFECTS
 from legacy import listing
@@ -26,17 +28,38 @@ def test_every_executable_statement_has_its_counterpart_in_order():
     assert [line.number for line in port_lines()] == [s.number for s in EXECUTABLE]
 
 
-def test_counterparts_assign_the_same_variable_from_the_same_names():
-    def names(code):
-        words = re.findall(r"(?<![\d.])[a-z][a-z0-9]*", re.sub(r"\b(s|best|np)\.", "", code))
-        return list(dict.fromkeys(word for word in words if word not in {"real", "int"}))
+def tokens(code):
+    """Names, numbers and operators, without what the two languages spell differently."""
+    code = re.sub(r"(\w*\((?:[^()]|\([^()]*\))*\)|\w+)\*\*2", r"\1*\1", code.lower())
+    code = re.sub(r"\b(s|best|np)\.|\b(real|int)(?=\()|\b_|_\b", "", code).replace("//", "/")
+    found = re.findall(r"[a-z]\w*|[\d.]+|[^\s()\[\]:]", code)
+    return [token if token[0] not in ".0123456789" else float(token) for token in found]
 
+
+def test_assignments_and_loops_have_the_same_names_numbers_and_operators():
     checked = 0
     for statement, line in zip(EXECUTABLE, port_lines(), strict=True):
-        if re.match(r"(?!DO |IF|CALL|READ|WRITE).*=", statement.text[6:]):
-            assert names(line.code) == names(statement.text[6:].lower()), line
-            checked += 1
-    assert checked > 250
+        expected = statement.text[6:]
+        if loop := re.fullmatch(r"DO \d+ (\w+)=(\w+),(\w+)", expected):
+            index, first, last = loop.groups()
+            stop = int(last) + 1 if last.isdigit() else f"{last} + 1"
+            expected = f"for {index} in range({first}, {stop})"
+        elif not re.match(r"(?!IF|CALL|READ|WRITE).*=", expected):
+            continue
+        assert tokens(line.code) == tokens(expected), line
+        checked += 1
+    assert checked > 300
+
+
+def test_arrays_have_the_dimensions_of_the_listing():
+    declarations = "".join(s.text for s in STATEMENTS[:12] if "DIMENSION" in s.text)
+    declared = dict(re.findall(r"(\w+)\((.*?)\)", declarations.lower().replace("nrows", "nr")))
+    source = "".join(path.read_text() for path in Path(port.__file__).parent.glob("*.py"))
+    made = re.findall(r"^ +([\w, ]+) = ((?:vector|integers|matrix)\(.*)", source, re.M)
+    for names, calls in made:
+        for name, size in zip(names.split(", "), re.findall(r"\w\((.*?)\)", calls), strict=True):
+            assert size.replace(" ", "") == declared.get(name, size), name
+    assert len(made) > 10
 
 
 def test_the_repair_ledger_is_complete_in_form():

@@ -86,7 +86,7 @@ def test_vmulff_sums_in_double_and_checks_its_dimensions():
     for ia, ib, ic in [(1, 3, 2), (2, 2, 2), (2, 3, 1)]:
         assert vmulff(a, b, 2, 3, 4, ia, ib, c, ic) == 129
     assert not c.any()
-    assert vmulff(a, b, 2, 3, 4, 2, 3, c, 2) == 0
+    assert vmulff(a, b, 2, 3, 4, 2, 3, c, 2) == vmulff(a, b, 2, 3, 4, 9, 9, c, 9) == 0
     assert (c == a.astype(float) @ b).all() and c[0, 0] == 1
 
 
@@ -203,6 +203,27 @@ def test_stepwise_agrees_with_refitting():
     assert 0 in codes
 
 
+def test_too_many_tests_end_the_run():
+    """Two proxies for four true predictors enter early, and are pushed out again."""
+    codes = []
+    for case in range(300):
+        rng = np.random.default_rng(case)
+        x = rng.normal(size=(30, 6))
+        y = x[:, :4].sum(axis=1) + 0.1 * rng.normal(size=30)
+        x[:, 4:] = x[:, :4] @ rng.random((4, 2)) + 0.5 * x[:, 4:]
+        chosen, _, _, ier = regress(centred_products(np.column_stack([x, y])), 30, 0.05, 0.05)
+        assert (chosen, ier) == stepwise_by_refitting(x, y, 0.05, 0.05, np.zeros(6)), case
+        codes.append(ier)
+    assert set(codes) == {0, 130}
+
+
+def test_entry_stops_with_one_degree_of_freedom_left():
+    products = np.eye(7)
+    products[-1, :-1] = products[:-1, -1] = 0.4
+    for n in (4, 5, 6):
+        assert len(regress(products, n, 0.95, 0.95)[0]) == n - 2
+
+
 def test_a_tie_goes_to_the_highest_index():
     assert regress([[1, 0.9, 0.6], [0.9, 1, 0.6], [0.6, 0.6, 1]], 20)[0] == [1]
 
@@ -215,3 +236,4 @@ def test_stepwise_error_codes():
         chosen, slopes, _, ier = regress(twins, 20, forced=forced)
         assert (chosen, ier) == (subset, 132)
         assert slopes.sum() == approx(0.8)
+        assert regress([[1, 2, 0.8], [2, 1, 0.8], [0.8, 0.8, 1]], 20, forced=forced)[3] == 132
