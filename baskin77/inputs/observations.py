@@ -43,7 +43,7 @@ def complete_rows(
     table: pd.DataFrame, names: Sequence[str], place: str
 ) -> tuple[Matrix, list[str]]:
     """Values by column and row, and a note if rows with a missing value were left out."""
-    values = np.array([only_numbers(table[name], place) for name in names])
+    values = np.stack([only_numbers(table[name], place).to_numpy() for name in names])
     _refuse_summary_rows(table, values, place)
     missing = np.isnan(values)
     if not missing.any():
@@ -64,8 +64,7 @@ def _refuse_summary_rows(table: pd.DataFrame, values: Matrix, place: str) -> Non
         if any(isinstance(cell, str) and _SUMMARY.fullmatch(cell.strip()) for cell in cells)
         and not table.head(-5).isin([c for c in cells if isinstance(c, str)]).any(axis=None)
     ]
-    sums, last = np.nansum(values[:, :-1], axis=1), values[:, -1]
-    if len(table) > 4 and last.all() and np.allclose(sums, last, rtol=1e-3, atol=0):
+    if len(table) > 4 and all(abs(np.nansum(x[:-1]) - x[-1]) < abs(x[-1]) / 1000 for x in values):
         suspects.append(table.index[-1])
     for row in suspects:
         raise InputError(
