@@ -113,6 +113,11 @@ def test_either_triangle_is_the_full_matrix(tmp_path):
     assert "correlation of a with b" in message
 
 
+def test_a_frame_of_text_is_refused():
+    with pytest.raises(baskin77.InputError, match="gpa is text"):
+        baskin77.select(pd.DataFrame({"gpa": ["good", "poor"]}), "gpa")
+
+
 def test_the_callers_frame_is_left_alone():
     frame = pd.read_csv(DATA / "clean.csv")
     baskin77.select(frame, "gpa")

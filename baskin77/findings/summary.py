@@ -94,10 +94,13 @@ def _claims(tables: Tables) -> tuple[str, str]:
 
 def _unknown(tables: Tables) -> tuple[str, str]:
     switches = rows(tables["defects"], switch="yes")
+    aliased = len(POPULATIONS) * len(
+        rows(tables["effects"], off="bayes2-alias").query("change != 0")
+    )
     return (
         "His digits cannot be recovered.",
         "The populations were never printed and the random stream is lost. The tables show that "
         f"{len(rows(switches, tables='favoured'))}{STORED} of the {len(switches)} defects that "
         f"change results ran in 1977; of {len(rows(switches, tables=CANNOT_TELL))}{STORED} they "
-        "cannot tell.",
+        f"cannot tell. One, bayes2-alias, makes {aliased} printed cells wrong.",
     )

@@ -19,7 +19,7 @@ _SUMMARY = re.compile(r"(grand |sub-?)?(totals?|sum|mean|average|avg|median)\W*"
 
 def without_footnotes(table: pd.DataFrame) -> pd.DataFrame:
     """Drop the last rows while each holds nothing but one piece of text, in the first column."""
-    for _ in range(20):
+    for _ in range(min(len(table) - 1, 20)):
         last = table.iloc[-1:]
         if last.iloc[:, 1:].notna().any(axis=None) or numbers(last.iloc[:, 0])[1].empty:
             break

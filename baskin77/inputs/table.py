@@ -77,7 +77,7 @@ def only_numbers(column: pd.Series, place: str) -> pd.Series:
 def find_columns(given: str | Iterable[str], names: list[str], place: str) -> list[str]:
     """Several names, listed or with commas between them, without repeats."""
     whole = {name.casefold() for name in names}
-    typed = [given] if isinstance(given, str) else map(str, given)
+    typed = [given] if isinstance(given, str) else map(str, () if given is None else given)
     parts = [p for t in typed for p in ([t] if t.casefold() in whole else t.split(","))]
     return list(dict.fromkeys(find_column(part, names, place) for part in parts))
 

@@ -84,7 +84,7 @@ def select(
 
 
 def _method_names(methods: str | Iterable[str], size: int | None, costs: Any) -> list[str]:
-    words = (methods if isinstance(methods, str) else ",".join(methods)).split(",")
+    words = (methods if isinstance(methods, str) else ",".join(methods or ())).split(",")
     names = list(dict.fromkeys(one_of("method", word, METHODS) for word in words if word))
     names = names or [name for name in METHODS if name != "best" or size is not None]
     if ("best" in names) != (size is not None):
