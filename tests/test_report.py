@@ -43,7 +43,7 @@ def test_the_first_screen_has_the_verdict_and_one_picture(page, audit):
     opening = page.locator(".opening")
     box = opening.bounding_box()
     assert box["y"] + box["height"] < 800 and opening.locator("img").count() == 1
-    assert all(verdict in opening.inner_text() for verdict in audit.summary)
+    assert all(verdict in " ".join(opening.inner_text().split()) for verdict in audit.summary)
 
 
 def test_every_picture_is_drawn_and_every_link_leads_somewhere(page):

@@ -35,6 +35,7 @@ def render(audit: Audit, comparison: Comparison, manifest: dict[str, Any]) -> st
         ),
         "percent": lambda share, decimals=0: f"{share:.{decimals}%}",
         "count": lambda number: f"{int(number):,}",
+        "unbroken": lambda text: text.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"),
         "shade": _shade,
         "label": study.LABELS.__getitem__,
         "data_url": lambda svg: (
