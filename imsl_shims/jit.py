@@ -34,7 +34,7 @@ def entry_point(function: Function) -> Function:
     folders = Path(function.__code__.co_filename).parent, Path(__file__).parent
     sources = b"".join(p.read_bytes() for folder in folders for p in sorted(folder.glob("*.py")))
     function.__qualname__ += "_" + hashlib.sha256(sources).hexdigest()[:16]
-    _announcer.entry_points.add(function)
+    _announcer.unannounced.add(function.__module__)
     return cast(Function, numba.njit(cache=True, nogil=True, **OPTIONS)(function))
 
 
@@ -42,15 +42,13 @@ class _Announcer(event.Listener):
     """Says why the first use is slow. numba sends no event when its cache has the code."""
 
     def __init__(self) -> None:
-        self.entry_points: set[Callable[..., Any]] = set()
+        self.unannounced: set[str] = set()  # modules with an entry point
 
     def on_start(self, compiling: event.Event) -> None:
-        if (function := compiling.data["dispatcher"].py_func) in self.entry_points:
-            self.entry_points = {
-                f for f in self.entry_points if f.__module__ != function.__module__
-            }
+        if (module := compiling.data["dispatcher"].py_func.__module__) in self.unannounced:
+            self.unannounced.discard(module)
             message = "Compiling %s with numba (first use only; up to half a minute)"
-            logging.getLogger("baskin77").info(message, function.__module__)
+            logging.getLogger("baskin77").info(message, module)
 
     def on_end(self, compiling: event.Event) -> None:
         pass

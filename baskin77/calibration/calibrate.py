@@ -11,11 +11,11 @@ from baskin77 import printed
 from baskin77.calibration.constraints import VALIDITY_BANDS, outside_band
 from baskin77.calibration.fit import JOINT_ROUNDS, fit, leaked_error_variance
 from baskin77.errors import InputError, listed, valid_seed, whole_numbers
-from baskin77.inputs.cells import as_array, cell_keys, read_cells
+from baskin77.inputs.cells import as_array, as_frame, read_cells
 from baskin77.inputs.deck import deck_text
 from baskin77.output import progress_bar
 from baskin77.populations import Population
-from baskin77.study import CELLS, DEFAULT_SEED, FITTED_N, KEYS, POPULATIONS
+from baskin77.study import CELLS, DEFAULT_SEED, FITTED_N, POPULATIONS
 
 MIN_N, MAX_N = 20, 10_000  # below 20, squared errors are too heavy-tailed for least squares
 MAX_SIZES = 5
@@ -34,12 +34,11 @@ class Calibration:
     @property
     def summary(self) -> pd.DataFrame:
         """population, rho2, rms_z (of the cells used), beyond_band (the worst validity)"""
-        squares = self.cells.query("used").eval("square = z * z").groupby("population")["square"]
-        rows = [
-            (p.name, p.rho2, squares.mean()[p.name] ** 0.5, abs(beyond).max())
-            for p in self.populations
-            for beyond in [outside_band(p.matrix[-1, :-1], VALIDITY_BANDS[p.name])]
-        ]
+        used, rows = self.cells.query("used"), []
+        mean_squares = (used["z"] ** 2).groupby(used["population"]).mean()
+        for p in self.populations:
+            beyond = outside_band(p.matrix[-1, :-1], VALIDITY_BANDS[p.name])
+            rows.append((p.name, p.rho2, mean_squares[p.name] ** 0.5, abs(beyond).max()))
         return pd.DataFrame(rows, columns=["population", "rho2", "rms_z", "beyond_band"])
 
     @property
@@ -82,8 +81,7 @@ def calibrate(
     _check(values, names, sizes, place)
     with progress_bar("Calibrating", len(names) + JOINT_ROUNDS, progress) as bar:
         result = fit(names, sizes, values, key, workers=workers, tick=bar.update)
-    fitted = pd.DataFrame(cell_keys(names, sizes), columns=KEYS)
-    fitted = fitted.assign(value=values.ravel(), z=result.z.ravel(), used=result.used.ravel())
+    fitted = as_frame({"value": values, "z": result.z, "used": result.used}, names, sizes)
     return Calibration(result.populations, fitted.dropna(subset="value").reset_index(drop=True))
 
 

@@ -88,6 +88,7 @@ def audit(
 
 def findings(runs: Runs, seed: int) -> Audit:
     rerun, fingerprints = replication.port_run()
+    cells, overall = replication.against_replays(runs, rerun)
     return Audit(
         seed,
         {
@@ -98,8 +99,8 @@ def findings(runs: Runs, seed: int) -> Audit:
         },
         int((runs.printed != as_array(printed.tables())).sum()),
         *judge(runs),
-        cells=replication.cell_table(runs, rerun),
-        replication=replication.overall(runs),
+        cells=cells,
+        replication=overall,
         populations=replication.populations(runs.printed),
         validation=replication.validation(),
         stream=replication.stream(fingerprints),

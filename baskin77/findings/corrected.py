@@ -12,7 +12,7 @@ from baskin77.calibration.fit import AS_PROGRAMMED
 from baskin77.engine.options import Options
 from baskin77.engine.replay import table_cells
 from baskin77.findings.effects import BETTER
-from baskin77.findings.intervals import estimate, over_ensemble, reach
+from baskin77.findings.intervals import estimate, mean_and_error, over_ensemble, reach
 from baskin77.findings.runs import (
     CORRECTED,
     LENIENT,
@@ -23,9 +23,9 @@ from baskin77.findings.runs import (
     column,
     widened,
 )
-from baskin77.inputs.cells import cell_keys
+from baskin77.inputs.cells import as_frame
 from baskin77.inputs.correlations import Matrix
-from baskin77.study import KEYS, LABELS, POPULATIONS, SIZES
+from baskin77.study import LABELS, POPULATIONS, SIZES
 
 RIVALS = ("forward", "bayes1", "bayes2")
 JUDGED_ON = ("i1", "i2", "mse")
@@ -34,7 +34,7 @@ BASELINE_METRICS = (*JUDGED_ON, "predictors", "new_cost1", "new_cost2")
 
 def corrected_cells(runs: Runs) -> pd.DataFrame:
     """Every cell on the bundled populations, with its range over the ensemble."""
-    value, error = _mean(table_cells(runs.variants[CORRECTED]))
+    value, error = mean_and_error(table_cells(runs.variants[CORRECTED]))
     members = table_cells(runs.ensemble).mean(axis=0)
     columns = {
         "programmed": table_cells(runs.variants[AS_PROGRAMMED]).mean(axis=0),
@@ -43,17 +43,18 @@ def corrected_cells(runs: Runs) -> pd.DataFrame:
         "ensemble_low": members.min(axis=0),
         "ensemble_high": members.max(axis=0),
     }
-    cells = pd.DataFrame(cell_keys(), columns=KEYS)
-    return cells.assign(**{name: values.ravel() for name, values in columns.items()})
+    return as_frame(columns)
 
 
 def ridge_leads(runs: Runs) -> pd.DataFrame:
     """Ridge's mean lead over each rival (positive if better), and the verdict on it."""
-    rows = []
+    printed, rows = widened(runs.with_errata), []
     for metric, rival in itertools.product(JUDGED_ON, RIVALS):
-        lead, error = _mean(_lead(runs.ensemble, metric, rival).mean(axis=-2))  # member by size
+        lead, error = mean_and_error(
+            _lead(runs.ensemble, metric, rival).mean(axis=-2)
+        )  # member by size
         half = reach(error, len(runs.ensemble))
-        before, before_error = _mean(_lead(runs.programmed, metric, rival).mean(axis=-2))
+        before, before_error = mean_and_error(_lead(runs.programmed, metric, rival).mean(axis=-2))
         for j, n in enumerate(SIZES):
             ahead, behind = lead[:, j] > half[:, j], lead[:, j] < -half[:, j]
             rows.append(
@@ -61,7 +62,7 @@ def ridge_leads(runs: Runs) -> pd.DataFrame:
                     "metric": metric,
                     "n": n,
                     "rival": rival,
-                    "printed": _lead(widened(runs.with_errata), metric, rival)[:, j].mean(),
+                    "printed": _lead(printed, metric, rival)[:, j].mean(),
                     "programmed": before[j],
                     "programmed_mcse": before_error[j],
                     "corrected": np.median(lead[:, j]),
@@ -107,7 +108,7 @@ def ridge_shares(runs: Runs) -> pd.DataFrame:
             on = runs.variants[Options([*without.defects, defect])] - runs.variants[without]
             orders = count * math.comb(count - 1, len([*without.defects]))
             gain += BETTER[metric] * column(on, "ridge", metric) / orders
-        value, error = _mean(gain.mean(axis=-2))
+        value, error = mean_and_error(gain.mean(axis=-2))
         rows += [(metric, n, defect, value[j], error[j]) for j, n in enumerate(SIZES)]
     return pd.DataFrame(rows, columns=["metric", "n", "defect", "gain", "mcse"])
 
@@ -134,7 +135,10 @@ def baselines(runs: Runs) -> pd.DataFrame:
     rows = []
     for (name, values, method), metric in itertools.product(entries, BASELINE_METRICS):
         own = column(values, method, metric).mean(axis=-2)
-        both = *_mean(own), *_mean(own - column(study, "ridge", metric).mean(axis=-2))
+        both = (
+            *mean_and_error(own),
+            *mean_and_error(own - column(study, "ridge", metric).mean(axis=-2)),
+        )
         rows += [(name, metric, n, *(part[j] for part in both)) for j, n in enumerate(SIZES)]
     names = ["method", "metric", "n", "value", "mcse", "minus_ridge", "minus_ridge_mcse"]
     return pd.DataFrame(rows, columns=names)
@@ -163,9 +167,5 @@ def _lead(values: Matrix, metric: str, rival: str) -> Matrix:
 
 
 def _wins(replays: Matrix, metric: str) -> np.ndarray:
-    ahead = [_lead(replays.mean(axis=0), metric, rival) > 0 for rival in RIVALS]
-    return np.logical_and.reduce(ahead)
-
-
-def _mean(replays: Matrix) -> tuple[Matrix, Matrix]:
-    return estimate(lambda mean: mean, replays)
+    mean = replays.mean(axis=0)
+    return np.logical_and.reduce([_lead(mean, metric, rival) > 0 for rival in RIVALS])

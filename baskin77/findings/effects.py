@@ -7,7 +7,7 @@ import legacy.listing
 from baskin77.calibration import stored
 from baskin77.calibration.fit import AS_PROGRAMMED
 from baskin77.engine.replay import table_cells
-from baskin77.findings.intervals import estimate
+from baskin77.findings.intervals import mean_and_error
 from baskin77.findings.runs import CORRECTED, ONE_OFF, Runs
 from baskin77.inputs.correlations import Matrix
 from baskin77.study import CELLS, METRICS, SIZES, table_number
@@ -37,7 +37,7 @@ def effects(runs: Runs) -> pd.DataFrame:
     before, rows = table_cells(runs.variants[AS_PROGRAMMED]).mean(axis=1), []
     for name, options in SWITCHED_OFF.items():
         after = table_cells(runs.variants[options]).mean(axis=1)
-        change, error = estimate(lambda mean: mean, after - before)
+        change, error = mean_and_error(after - before)
         for j, k in np.ndindex(change.shape):
             (method, metric), n, base = CELLS[k], SIZES[j], before[:, j, k].mean()
             row = name, table_number(metric, n), n, method, metric

@@ -22,6 +22,10 @@ def estimate(function: Callable[[Matrix], Matrix], replays: Matrix) -> tuple[Mat
     return function(mean), others.std(axis=0) * np.sqrt(count - 1)
 
 
+def mean_and_error(replays: Matrix) -> tuple[Matrix, Matrix]:
+    return estimate(lambda mean: mean, replays)
+
+
 def reach(error: Matrix, replays: int, simultaneous: int = 1) -> Matrix:
     """Half the width of a 95% interval; by Bonferroni's rule, of several that hold together."""
     return error * stdtrit(replays - 1, 1 - (1 - LEVEL) / 2 / simultaneous)

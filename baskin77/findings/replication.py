@@ -11,12 +11,12 @@ from baskin77.calibration.fit import leaked_error_variance
 from baskin77.calibration.model import rounded
 from baskin77.engine.replay import table_cells
 from baskin77.findings.runs import Runs
-from baskin77.inputs.cells import cell_keys
+from baskin77.inputs.cells import as_frame
 from baskin77.inputs.correlations import Matrix
 from baskin77.populations import study_deck
 from baskin77.programs.job import Job
 from baskin77.programs.run import load_cards
-from baskin77.study import FITTED_N, KEYS, POPULATIONS, SIZES, table_number
+from baskin77.study import FITTED_N, POPULATIONS, SIZES, table_number
 
 
 def port_run() -> tuple[Matrix, list[float]]:
@@ -27,14 +27,18 @@ def port_run() -> tuple[Matrix, list[float]]:
     return np.stack([output.averages for output in outputs], axis=1).astype(float), prints
 
 
-def cell_table(runs: Runs, rerun: Matrix) -> pd.DataFrame:
-    """`far` marks a z beyond the largest that 95% of replays have among the unfitted cells."""
+def against_replays(runs: Runs, rerun: Matrix) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The printed tables against the replays: cell by cell, and overall."""
     replays = table_cells(runs.programmed)
     yardstick = Yardstick.of(replays)
-    limit = np.quantile(abs(yardstick.z(replays)[:, :, UNFITTED]).max(axis=(1, 2, 3)), 0.95)
+    replay_z = yardstick.z(replays)
+    return _cells(runs, rerun, yardstick, replay_z), _overall(runs, yardstick, replay_z)
+
+
+def _cells(runs: Runs, rerun: Matrix, yardstick: Yardstick, replay_z: Matrix) -> pd.DataFrame:
+    """`far` marks a z beyond the largest that 95% of replays have among the unfitted cells."""
+    limit = np.quantile(abs(replay_z[:, :, UNFITTED]).max(axis=(1, 2, 3)), 0.95)
     z, reach = yardstick.z(runs.printed), BAND * yardstick.error
-    cells = pd.DataFrame(cell_keys(), columns=KEYS)
-    cells.insert(0, "table", list(map(table_number, cells["metric"], cells["n"])))
     columns = {
         "printed": runs.printed,
         "rerun": rerun,
@@ -45,21 +49,21 @@ def cell_table(runs: Runs, rerun: Matrix) -> pd.DataFrame:
         "inside": abs(z) <= BAND,
         "far": abs(z) > limit,
     }
-    cells = cells.assign(**{name: values.ravel() for name, values in columns.items()})
+    cells = as_frame(columns)
+    cells.insert(0, "table", list(map(table_number, cells["metric"], cells["n"])))
     return cells.assign(fitted=cells["n"] == FITTED_N)
 
 
-def overall(runs: Runs) -> pd.DataFrame:
+def _overall(runs: Runs, yardstick: Yardstick, replay_z: Matrix) -> pd.DataFrame:
     """`share_worse` is of the replays, whose populations, unlike 1977's, are known exactly."""
-    replays = table_cells(runs.programmed)
-    yardstick, rows = Yardstick.of(replays), []
+    rows = []
     for name, tables, sizes in (
         ("unfitted", runs.printed, UNFITTED),
         ("unfitted, with errata", runs.with_errata, UNFITTED),
         ("fitted, with errata", runs.with_errata, FITTED),
     ):
         z = yardstick.z(tables)[:, sizes].ravel()
-        usual = measures(yardstick.z(replays)[:, :, sizes].reshape(len(replays), -1))
+        usual = measures(replay_z[:, :, sizes].reshape(len(replay_z), -1))
         for measure, value in measures(z).items():
             worse = usual[measure] <= value if measure == "inside" else usual[measure] >= value
             spread = np.quantile(usual[measure], [0.025, 0.5, 0.975])

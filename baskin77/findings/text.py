@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from baskin77.findings.audit import Audit
+from baskin77.findings.intervals import NOT_APPLICABLE
 from baskin77.findings.summary import STORED, rows
 
 
@@ -46,12 +47,9 @@ def _parts(audit: Audit) -> Iterator[str]:
         rows(audit.examples, agrees=False),
         "example quantity printed computed",
     )
-    yield (
-        "Claims: follows from print / reproduces as programmed / survives correction\n"
-        + "\n".join(
-            textwrap.fill(c.text, 100, initial_indent=f"{verdicts:42}", subsequent_indent=" " * 42)
-            for c in audit.claims.replace("does not apply", "-").itertuples()
-            for verdicts in [f"{c.follows} / {c.reproduces} / {c.survives}"]
-        )
-    )
+    lines = ["Claims: follows from print / reproduces as programmed / survives correction"]
+    for claim in audit.claims.replace(NOT_APPLICABLE, "-").itertuples():
+        verdicts = f"{claim.follows} / {claim.reproduces} / {claim.survives}".ljust(42)
+        lines += textwrap.wrap(claim.text, 100, initial_indent=verdicts, subsequent_indent=" " * 42)
+    yield "\n".join(lines)
     yield f"{STORED} from stored results. `audit --json` and `report` give the evidence."

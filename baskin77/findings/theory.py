@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from baskin77.calibration.constraints import BANDS, EIGENVALUES, mean_correlation
+from baskin77.calibration.constraints import BANDS, EIGENVALUES, mean_correlation, with_criterion
 from baskin77.findings.examples import VARIABLES, gorman_toman, source
 from baskin77.selection.methods import ridge_trace
 from baskin77.selection.results import Selection
@@ -43,8 +43,8 @@ def no_low_validities_with_high() -> tuple[bool, str]:
     validities = np.full(PREDICTORS, mean_correlation("L"))
     between = mean_correlation("H")
     predictors = between + (1 - between) * np.eye(PREDICTORS)
-    rho2 = validities @ np.linalg.solve(predictors, validities)
-    return bool(rho2 > 1), (
+    rho2 = with_criterion("", predictors, validities).rho2
+    return rho2 > 1, (
         f"Ten validities of {validities[0]:.2f}, on predictors that all correlate "
         f"{between:.2f}, make a valid population with ρ² = {rho2:.2f}."
     )

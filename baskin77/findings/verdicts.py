@@ -23,7 +23,7 @@ from baskin77.findings.intervals import (
     reach,
 )
 from baskin77.findings.runs import Runs, widened
-from baskin77.inputs.correlations import Matrix
+from baskin77.inputs.correlations import Mask, Matrix
 from baskin77.study import FITTED_N, SIZES
 
 _EXACT = 1e-9  # differences of printed decimals are not exact in binary
@@ -99,9 +99,7 @@ def follows(claim: Claim, printed: PrintedTables) -> tuple[Row, list[Row], list[
         why = (
             f"Comparisons for: {wins.sum()}; tied within rounding: {ties}; against: {losses.sum()}."
         )
-        against = [
-            _against(claim, "printed", i, margins[i]) for i in np.flatnonzero(losses).tolist()
-        ]
+        against = _counterexamples(claim, "printed", margins, losses)
     return {"follows": verdict, "follows_why": why, "misworded": misworded}, readings, against
 
 
@@ -154,12 +152,13 @@ def survives(claim: Claim, ensemble: Matrix) -> tuple[Row, list[Row]]:
         corrected = np.median(claim.percentages(ensemble.mean(axis=0)), axis=0)
         why += f" Corrected: {' to '.join(f'{v:.1f}%' for v in corrected)}."
     typical = np.median(margins, axis=0)
-    against = [
-        _against(claim, "corrected", i, typical[i])
-        for i in np.flatnonzero(broken.mean(axis=0) > 0.5).tolist()
-    ]
+    against = _counterexamples(claim, "corrected", typical, broken.mean(axis=0) > 0.5)
     return {"survives": over_ensemble(holds, fails), "survives_why": why}, against
 
 
-def _against(claim: Claim, study: str, i: int, margin: float) -> Row:
-    return {"claim": claim.id, "study": study, "case": claim.margin_names()[i], "margin": margin}
+def _counterexamples(claim: Claim, study: str, margins: Matrix, broken: Mask) -> list[Row]:
+    names = claim.margin_names()
+    return [
+        {"claim": claim.id, "study": study, "case": names[i], "margin": margins[i]}
+        for i in np.flatnonzero(broken).tolist()
+    ]

@@ -42,6 +42,14 @@ def as_array(cells: pd.DataFrame, names: Any = POPULATIONS, sizes: Any = SIZES) 
     return np.array(values).reshape(len(names), len(sizes), len(CELLS))
 
 
+def as_frame(
+    columns: dict[str, np.ndarray], names: Any = POPULATIONS, sizes: Any = SIZES
+) -> pd.DataFrame:
+    """A row for each cell, from arrays laid out as `as_array` lays them."""
+    cells = pd.DataFrame(cell_keys(names, sizes), columns=KEYS)
+    return cells.assign(**{name: values.ravel() for name, values in columns.items()})
+
+
 def cell_keys(names: Any = POPULATIONS, sizes: Any = SIZES) -> list[tuple[str, int, str, str]]:
     """In the order of `as_array`, flattened."""
     return [(name, n, *cell) for name in names for n in sizes for cell in CELLS]

@@ -8,6 +8,7 @@ import jinja2
 import pandas as pd
 
 from baskin77 import study
+from baskin77.calibration.compare import BAND
 from baskin77.findings import cell_checks, corrected, runs, summary
 from baskin77.findings.audit import Audit
 from baskin77.printed import as_printed, suspect_cells
@@ -52,7 +53,6 @@ def render(audit: Audit, comparison: Comparison, manifest: dict[str, Any]) -> st
         "repairs": pd.DataFrame(listing.repairs()),
         "errata": suspect_cells(),
         "rules": cell_checks.RULES,
-        "rivals": corrected.RIVALS,
         "judged_on": corrected.JUDGED_ON,
         "ridge_defects": runs.RIDGE_DEFECTS,
     }
@@ -72,5 +72,5 @@ def _fixed(value: float, decimals: int = 3) -> str:
 
 def _shade(z: float) -> str:
     """A CSS class: none inside the band, then deeper at 3 and 4 standard errors."""
-    depth = sum(abs(z) > limit for limit in (1.96, 3, 4))
+    depth = sum(abs(z) > limit for limit in (BAND, 3, 4))
     return f"{'above' if z > 0 else 'below'}{depth}" if depth else ""
