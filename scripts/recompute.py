@@ -5,9 +5,9 @@ import sys
 from baskin77.calibration import recompute, stored
 from baskin77.study import DEFAULT_SEED
 
-if unknown := set(sys.argv[1:]) - set(stored.INPUTS):
-    sys.exit(f"Unknown: {', '.join(unknown)}. Choose from {', '.join(stored.INPUTS)}.")
-for name in stored.INPUTS:
+if unknown := set(sys.argv[1:]) - set(stored.NAMES):
+    sys.exit(f"Unknown: {', '.join(unknown)}. Choose from {', '.join(stored.NAMES)}.")
+for name in stored.NAMES:
     if name in sys.argv[1:] or not sys.argv[1:]:
         stored.save(name, DEFAULT_SEED, getattr(recompute, name)(DEFAULT_SEED))
         print(f"Wrote {stored.FOLDER / name}.json", flush=True)

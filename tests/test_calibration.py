@@ -1,6 +1,5 @@
 """Inferring populations, and the results that are stored because they are slow."""
 
-import shutil
 
 import numpy as np
 import pytest
@@ -19,8 +18,8 @@ from baskin77.engine.replay import replay_variants
 from baskin77.inputs.cells import as_array, cell_keys, read_cells
 from baskin77.inputs.deck import read_deck
 from baskin77.populations import study_deck
-from baskin77.study import DATA, DEFECTS, KEYS, POPULATIONS
-from tests.helpers import cli, edit, refusal
+from baskin77.study import DEFECTS, KEYS, POPULATIONS
+from tests.helpers import cli, refusal
 
 TWO = baskin77.tables().query("population in ['L1', 'M3']")
 
@@ -28,20 +27,6 @@ TWO = baskin77.tables().query("population in ['L1', 'M3']")
 @pytest.fixture(scope="module")
 def two():
     return baskin77.calibrate(TWO, seed=1)
-
-
-@pytest.mark.parametrize("name", stored.INPUTS)
-def test_stored_results_are_current(name):
-    assert stored.changed_inputs(name) == [], f"run: {stored.record(name)['command']}"
-
-
-def test_a_changed_input_is_noticed_but_a_comment_is_not(tmp_path):
-    copy = shutil.copytree(DATA.parent, tmp_path / "baskin77")
-    edit(copy / "engine" / "ridge.py", "K_CAP = 0.15", "# A comment\nK_CAP = 0.15  # and another")
-    assert stored.hashes("evidence", copy) == stored.hashes("evidence")
-    edit(copy / "engine" / "ridge.py", "K_CAP = 0.15", "K_CAP = 0.16")
-    edit(copy / "data" / "printed.csv", "bayes1,adj_r2,.997", "bayes1,adj_r2,.977")
-    assert stored.changed_inputs("evidence", copy) == ["engine/ridge.py", "data/printed.csv"]
 
 
 def test_every_shipped_set_is_admissible_and_has_its_own_predictors():

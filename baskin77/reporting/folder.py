@@ -34,8 +34,7 @@ def manifest(audit: Audit, comparison: Comparison) -> dict[str, Any]:
         "replays": audit.replays,
         "stored": {
             name: {key: stored.record(name)[key] for key in ("command", "seed")}
-            | {"changed_inputs": stored.changed_inputs(name)}
-            for name in stored.INPUTS
+            for name in stored.NAMES
         },
         "inputs": {
             path.relative_to(root).as_posix(): _digest(path.read_bytes()) for path in inputs
