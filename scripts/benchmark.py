@@ -8,10 +8,10 @@ from collections.abc import Callable
 import baskin77
 import legacy
 import port
-from baskin77.populations import study_deck
+from baskin77.inputs.populations import study_deck
 from baskin77.programs.job import Job, Program
 from baskin77.programs.run import load_cards
-from baskin77.study import SIZES
+from baskin77.study.design import SIZES
 
 ROUNDS = 9
 CARDS = load_cards(None)[1]

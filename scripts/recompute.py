@@ -2,8 +2,8 @@
 
 import sys
 
-from baskin77.calibration import recompute, stored
-from baskin77.study import DEFAULT_SEED
+from baskin77.inference import recompute, stored
+from baskin77.study.design import DEFAULT_SEED
 
 if unknown := set(sys.argv[1:]) - set(stored.NAMES):
     sys.exit(f"Unknown: {', '.join(unknown)}. Choose from {', '.join(stored.NAMES)}.")

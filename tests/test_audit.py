@@ -8,7 +8,6 @@ import pytest
 from pytest import approx
 
 import baskin77
-from baskin77.calibration.model import rounded
 from baskin77.findings.audit import TABLE_NAMES
 from baskin77.findings.cell_checks import suspects
 from baskin77.findings.claims import Claim, ledger
@@ -16,9 +15,9 @@ from baskin77.findings.intervals import estimate
 from baskin77.findings.runs import column, widened
 from baskin77.findings.summary import ridge_verdict, row, rows
 from baskin77.findings.verdicts import PrintedTables, follows, reproduces, survives
-from baskin77.inputs.cells import as_array, cell_keys
-from baskin77.printed import suspect_cells
-from baskin77.study import KEYS, SIZES
+from baskin77.study.cells import as_array, cell_keys, rounded
+from baskin77.study.design import KEYS, SIZES
+from baskin77.study.printed import suspect_cells
 from tests.helpers import cli, refusal
 
 PRINTED = as_array(baskin77.tables())

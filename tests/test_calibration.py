@@ -1,24 +1,23 @@
 """Inferring populations, and the results that are stored because they are slow."""
 
-
 import numpy as np
 import pytest
 from pytest import approx
 
 import baskin77
-from baskin77.calibration import evidence, stored
-from baskin77.calibration.compare import Yardstick, measures
-from baskin77.calibration.constraints import EIGENVALUES, PAIRS, VALIDITY_BANDS, outside_band
-from baskin77.calibration.fingerprint import fingerprints
-from baskin77.calibration.fit import AS_PROGRAMMED, leaked_error_variance
-from baskin77.calibration.model import Model, rounded
-from baskin77.calibration.synthetic import made_up_study
-from baskin77.engine.options import Options
+from baskin77.engine.options import AS_PROGRAMMED, Options
 from baskin77.engine.replay import replay_variants
-from baskin77.inputs.cells import as_array, cell_keys, read_cells
+from baskin77.inference import evidence, stored
+from baskin77.inference.compare import Yardstick, measures
+from baskin77.inference.fingerprint import fingerprints
+from baskin77.inference.model import Model
+from baskin77.inference.synthetic import made_up_study
+from baskin77.inputs.cells import read_cells
 from baskin77.inputs.deck import read_deck
-from baskin77.populations import study_deck
-from baskin77.study import DEFECTS, KEYS, POPULATIONS
+from baskin77.inputs.populations import study_deck
+from baskin77.study.bands import EIGENVALUES, PAIRS, VALIDITY_BANDS, outside_band
+from baskin77.study.cells import as_array, cell_keys, leaked_error_variance, rounded
+from baskin77.study.design import DEFECTS, KEYS, POPULATIONS
 from tests.helpers import cli, refusal
 
 TWO = baskin77.tables().query("population in ['L1', 'M3']")

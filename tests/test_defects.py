@@ -10,10 +10,10 @@ from scipy import stats
 
 import legacy
 from baskin77.inputs.deck import punch
-from baskin77.populations import Population
 from baskin77.programs import goldens
 from baskin77.programs.job import Job
-from baskin77.study import CELLS
+from baskin77.study.design import CELLS
+from baskin77.study.population import Population
 from legacy import listing
 from tests.helpers import ROOT, edit, least_squares, python
 

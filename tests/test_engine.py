@@ -9,13 +9,14 @@ import baskin77
 import port
 from baskin77.engine import draws
 from baskin77.engine.batch import by_sample, run_batch
-from baskin77.engine.kernel import FITS
 from baskin77.engine.options import THRESHOLD_AT, Options
-from baskin77.engine.scoring import SCORES
-from baskin77.populations import Population, study_deck
+from baskin77.engine.rules.kernel import FITS
+from baskin77.engine.rules.scoring import SCORES
+from baskin77.inputs.populations import study_deck
 from baskin77.programs.job import Job
 from baskin77.programs.run import load_cards
-from baskin77.study import DEFECTS, METHODS, SIZES
+from baskin77.study.design import DEFECTS, METHODS, SIZES
+from baskin77.study.population import Population
 from tests import reference
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import port
 from baskin77.programs.pairing import port_lines
-from baskin77.study import DEFECTS
+from baskin77.study.design import DEFECTS
 from legacy import listing
 from tests import test_defects
 from tests.helpers import ROOT

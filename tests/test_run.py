@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 import baskin77
 import legacy
 from baskin77.inputs.deck import punch, read_deck
-from baskin77.populations import study_deck
-from baskin77.printed import as_printed, suspect_cells
+from baskin77.inputs.populations import study_deck
 from baskin77.programs.job import Job
-from baskin77.study import DATA as BUNDLED
-from baskin77.study import DECIMALS, KEYS
+from baskin77.study.design import DATA as BUNDLED
+from baskin77.study.design import DECIMALS, KEYS
+from baskin77.study.printed import as_printed, suspect_cells
 from tests.helpers import DATA, ROOT, cli, edit, python, refusal
 
 CARDS = (BUNDLED / "goldens" / "frozen.deck").read_text().splitlines()[:12]

@@ -13,8 +13,8 @@ import pytest
 from scipy import stats
 
 import baskin77
-from baskin77.populations import study_deck
-from baskin77.study import KEYS, METHODS, METRICS
+from baskin77.inputs.populations import study_deck
+from baskin77.study.design import KEYS, METHODS, METRICS
 from tests.helpers import DATA, ROOT, cli, python, refusal
 
 L1, M3, H3 = (study_deck()[i] for i in (0, 7, 13))

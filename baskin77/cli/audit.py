@@ -7,7 +7,7 @@ import click
 
 from baskin77.cli.shared import PATH, force_option, json_option, note, seed_option, workers_option
 from baskin77.output import to_json
-from baskin77.study import REPLAYS
+from baskin77.study.design import REPLAYS
 
 replays_option = click.option(
     "--replays", default=REPLAYS, show_default=True, help="Whole replays; fewer is quicker."

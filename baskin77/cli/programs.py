@@ -7,7 +7,7 @@ import click
 
 from baskin77.cli.shared import PATH, csv_option, note, print_csv, seed_option, sizes_option
 from baskin77.errors import InputError
-from baskin77.study import LISTING_SEED, SAMPLES
+from baskin77.study.design import LISTING_SEED, SAMPLES
 
 
 @click.command()

@@ -61,13 +61,13 @@ def select(
     FILE is a CSV of observations, or a labelled correlation matrix with --n. The methods are
     forward, backward, stepwise, ridge, bayes1, bayes2, cp, best and full.
     """
+    from baskin77.reporting.selection import describe
     from baskin77.selection.select import select
-    from baskin77.selection.text import describe
 
     if as_json and csv:
         raise InputError("choose --json or --csv, not both")
     if trace_plot:
-        from baskin77.selection.trace_plot import FORMATS, trace_picture
+        from baskin77.reporting.trace_plot import FORMATS, trace_picture
 
         form = one_of("picture format", trace_plot.suffix[1:], FORMATS)
         check_writable(trace_plot, force)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from baskin77.study import DEFAULT_SEED, SIZES
+from baskin77.study.design import DEFAULT_SEED, SIZES
 
 if TYPE_CHECKING:
     import pandas as pd

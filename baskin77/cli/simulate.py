@@ -15,7 +15,7 @@ from baskin77.cli.shared import (
     sizes_option,
     workers_option,
 )
-from baskin77.study import DEFECTS, SAMPLES
+from baskin77.study.design import DEFECTS, SAMPLES
 
 if TYPE_CHECKING:
     import pandas as pd

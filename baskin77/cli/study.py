@@ -15,7 +15,8 @@ from baskin77.cli.shared import (
     workers_option,
 )
 from baskin77.output import check_writable, write_whole
-from baskin77.study import DECIMALS, FITTED_N, LABELS, table_number
+from baskin77.reporting.labels import LABELS
+from baskin77.study.design import DECIMALS, FITTED_N, table_number
 
 
 @click.command()
@@ -23,7 +24,7 @@ from baskin77.study import DECIMALS, FITTED_N, LABELS, table_number
 @csv_option
 def tables(errata: bool, csv: bool) -> None:
     """Show Tables 5-11 of the dissertation, as transcribed."""
-    from baskin77 import printed
+    from baskin77.study import printed
 
     cells = printed.tables(errata)
     if csv:
@@ -55,7 +56,7 @@ def calibrate(output: Path, force: bool, **rest: Any) -> None:
     Many sets of populations fit, and each seed gives another. Only the cells for the sample
     sizes in --fit-n are read.
     """
-    from baskin77.calibration.calibrate import calibrate
+    from baskin77.inference.calibrate import calibrate
 
     check_writable(output, force)
     result = calibrate(progress=True, **rest)

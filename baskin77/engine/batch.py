@@ -3,13 +3,13 @@
 import numba
 import numpy as np
 
-from baskin77.engine.kernel import FITS, Rules, run_blocks
-from baskin77.engine.lanes import WIDTH
-from baskin77.engine.scoring import D2, SCORES, W2, Truth
+from baskin77.arrays import Matrix
+from baskin77.engine.rules.kernel import FITS, Rules, run_blocks
+from baskin77.engine.rules.lanes import WIDTH
+from baskin77.engine.rules.scoring import D2, SCORES, W2, Truth
 from baskin77.errors import InputError
-from baskin77.inputs.correlations import Matrix
-from baskin77.populations import Population
-from baskin77.study import METRICS
+from baskin77.study.design import METRICS
+from baskin77.study.population import Population
 
 ALL_METRICS = (*METRICS, "new_cost1", "new_cost2")  # in the order of SCORES
 

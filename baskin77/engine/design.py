@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from baskin77.arrays import Matrix
 from baskin77.engine import draws
 from baskin77.engine.batch import run_batch
-from baskin77.engine.lanes import WIDTH
 from baskin77.engine.options import Options
+from baskin77.engine.rules.lanes import WIDTH
 from baskin77.engine.workers import in_order
 from baskin77.errors import InputError, valid_seed, whole_number, whole_numbers
-from baskin77.inputs.correlations import Matrix
+from baskin77.inputs.populations import Source, load
 from baskin77.output import progress_bar
-from baskin77.populations import Population, Source, load
+from baskin77.study.population import Population
 
 MAX_N = MAX_SAMPLES = 1_000_000_000
 MAX_SIZES = 100

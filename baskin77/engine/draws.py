@@ -7,8 +7,8 @@ variables can use them, so populations share their random numbers, as they did i
 
 import numpy as np
 
-from baskin77.engine.lanes import WIDTH
-from baskin77.inputs.correlations import Matrix
+from baskin77.arrays import Matrix
+from baskin77.engine.rules.lanes import WIDTH
 
 
 def generator(*key: int) -> np.random.Generator:

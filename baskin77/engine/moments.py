@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from baskin77.inputs.correlations import Matrix
+from baskin77.arrays import Matrix
 
 
 @dataclass(frozen=True)

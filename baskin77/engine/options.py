@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import betainccinv
 
-from baskin77.engine.kernel import Rules
-from baskin77.engine.ridge import TRACE_STEPS, Ridge
-from baskin77.engine.scoring import Scoring
-from baskin77.engine.stepwise import Walk
+from baskin77.arrays import Matrix
+from baskin77.engine.rules.kernel import Rules
+from baskin77.engine.rules.ridge import TRACE_STEPS, Ridge
+from baskin77.engine.rules.scoring import Scoring
+from baskin77.engine.rules.stepwise import Walk
 from baskin77.errors import InputError, number, one_of
-from baskin77.inputs.correlations import Matrix
-from baskin77.study import DEFECTS
+from baskin77.study.design import DEFECTS
 
 REMOVAL_1977 = 0.5
 # Where the threshold applies: the first and last steps of the trace, and how many must be small.
@@ -93,3 +93,6 @@ def _defects(given: str | Iterable[str]) -> frozenset[str]:
     if len(names) > 1 and names & {"none", "all"}:
         raise InputError("defects are `none`, `all`, or a list of names, but not a mix of those")
     return frozenset(DEFECTS if "all" in names else names - {"none"})
+
+
+AS_PROGRAMMED = Options("all")

@@ -7,17 +7,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from baskin77.arrays import Matrix
 from baskin77.engine import draws
 from baskin77.engine.batch import ALL_METRICS, run_batch, to_metrics
-from baskin77.engine.kernel import FITS
 from baskin77.engine.options import Options
-from baskin77.engine.scoring import SCORES
+from baskin77.engine.rules.kernel import FITS
+from baskin77.engine.rules.scoring import SCORES
 from baskin77.engine.workers import in_order
 from baskin77.errors import InputError, valid_seed, whole_number, whole_numbers
-from baskin77.inputs.correlations import Matrix
+from baskin77.inputs.populations import Source, load
 from baskin77.output import progress_bar
-from baskin77.populations import Population, Source, load
-from baskin77.study import CELLS, DEFAULT_SEED, KEYS, SAMPLES, SIZES
+from baskin77.study.design import CELLS, DEFAULT_SEED, KEYS, SAMPLES, SIZES
+from baskin77.study.population import Population
 
 MAX_N = 1000
 MAX_CONDITIONS = 450_000  # replays times populations times sizes

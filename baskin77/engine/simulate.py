@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from baskin77.arrays import Matrix
 from baskin77.engine.batch import ALL_METRICS, by_sample, to_metrics
 from baskin77.engine.design import Condition, Design
-from baskin77.engine.kernel import FITS
 from baskin77.engine.moments import Moments
-from baskin77.engine.scoring import SCORES
+from baskin77.engine.rules.kernel import FITS
+from baskin77.engine.rules.scoring import SCORES
 from baskin77.errors import InputError
-from baskin77.inputs.correlations import Matrix
-from baskin77.populations import Source
-from baskin77.study import DEFAULT_SEED, METHODS, METRICS, SAMPLES, SIZES
+from baskin77.inputs.populations import Source
+from baskin77.study.design import DEFAULT_SEED, METHODS, METRICS, SAMPLES, SIZES
 
 MAX_KEPT_SAMPLES = 1_000_000  # over all conditions, where each sample is returned
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from baskin77 import printed
+from baskin77.arrays import Matrix
 from baskin77.engine.batch import require_compiler
 from baskin77.engine.workers import worker_count
 from baskin77.errors import InputError, valid_seed, whole_number
@@ -17,9 +17,10 @@ from baskin77.findings.examples import worked_examples
 from baskin77.findings.runs import Runs, run_all
 from baskin77.findings.summary import summarise
 from baskin77.findings.verdicts import judge
-from baskin77.inputs.cells import as_array, cell_keys, read_cells
-from baskin77.inputs.correlations import Matrix
-from baskin77.study import DEFAULT_SEED, REPLAYS
+from baskin77.inputs.cells import read_cells
+from baskin77.study import printed
+from baskin77.study.cells import as_array, cell_keys
+from baskin77.study.design import DEFAULT_SEED, REPLAYS
 
 MIN_REPLAYS, MAX_REPLAYS = 40, 10_000
 

@@ -7,11 +7,18 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from baskin77.calibration.constraints import EIGENVALUES
-from baskin77.calibration.fit import leaked_error_variance
-from baskin77.calibration.model import UNITS
-from baskin77.inputs.correlations import Mask, Matrix
-from baskin77.study import CELLS, METHODS, POPULATIONS, PREDICTORS, SAMPLES, SIZES, table_number
+from baskin77.arrays import Mask, Matrix
+from baskin77.study.bands import EIGENVALUES
+from baskin77.study.cells import UNITS, leaked_error_variance
+from baskin77.study.design import (
+    CELLS,
+    METHODS,
+    POPULATIONS,
+    PREDICTORS,
+    SAMPLES,
+    SIZES,
+    table_number,
+)
 
 RULES = {
     "range": "Each score lies within its possible range.",

@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from baskin77.arrays import Mask, Matrix
 from baskin77.engine.batch import ALL_METRICS
-from baskin77.engine.kernel import FITS
-from baskin77.inputs.correlations import Mask, Matrix
-from baskin77.study import DATA, LABELS, POPULATIONS, SIZES
+from baskin77.engine.rules.kernel import FITS
+from baskin77.reporting.labels import LABELS
+from baskin77.study.design import DATA, POPULATIONS, SIZES
 
 # How a gap between a method's cell a and its rival's b may become a percentage
 AS_WORDED, OTHER_BASE, RATIO = "as worded", "on the other base", "a ratio read as a change"

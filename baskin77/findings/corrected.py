@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from baskin77.calibration.fit import AS_PROGRAMMED
-from baskin77.engine.options import Options
+from baskin77.arrays import Matrix
+from baskin77.engine.options import AS_PROGRAMMED, Options
 from baskin77.engine.replay import table_cells
 from baskin77.findings.effects import BETTER
 from baskin77.findings.intervals import estimate, mean_and_error, over_ensemble, reach
@@ -23,9 +23,9 @@ from baskin77.findings.runs import (
     column,
     widened,
 )
-from baskin77.inputs.cells import as_frame
-from baskin77.inputs.correlations import Matrix
-from baskin77.study import LABELS, POPULATIONS, SIZES
+from baskin77.reporting.labels import LABELS
+from baskin77.study.cells import as_frame
+from baskin77.study.design import POPULATIONS, SIZES
 
 RIVALS = ("forward", "bayes1", "bayes2")
 JUDGED_ON = ("i1", "i2", "mse")

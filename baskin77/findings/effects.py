@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 
 import legacy.listing
-from baskin77.calibration import stored
-from baskin77.calibration.fit import AS_PROGRAMMED
+from baskin77.arrays import Matrix
+from baskin77.engine.options import AS_PROGRAMMED
 from baskin77.engine.replay import table_cells
 from baskin77.findings.intervals import mean_and_error
 from baskin77.findings.runs import CORRECTED, ONE_OFF, Runs
-from baskin77.inputs.correlations import Matrix
-from baskin77.study import CELLS, METRICS, SIZES, table_number
+from baskin77.inference import stored
+from baskin77.study.design import CELLS, METRICS, SIZES, table_number
 
 SWITCHED_OFF = ONE_OFF | {"all": CORRECTED}
 BETTER = {"adj_r2": 1, "mse": -1, "cost1": -1, "cost2": -1, "i1": 1, "i2": 1, "predictors": -1}

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from baskin77.calibration.constraints import EIGENVALUES
-from baskin77.inputs.correlations import Matrix
+from baskin77.arrays import Matrix
 from baskin77.selection.estimates import composite_correlation
 from baskin77.selection.methods import ridge_trace
-from baskin77.study import DATA
+from baskin77.study.bands import EIGENVALUES
+from baskin77.study.design import DATA
 
 GRAPH_READING = 0.01
 VARIABLES = [str(j) for j in range(1, 11)]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import stdtrit
 
-from baskin77.inputs.correlations import Mask, Matrix
+from baskin77.arrays import Mask, Matrix
 
 YES, NO, CANNOT_TELL, NOT_APPLICABLE = "yes", "no", "cannot tell", "does not apply"
 LEVEL = 0.95

@@ -4,19 +4,17 @@ import numpy as np
 import pandas as pd
 
 import port
-from baskin77.calibration import stored
-from baskin77.calibration.compare import BAND, FITTED, UNFITTED, Yardstick, measures
-from baskin77.calibration.constraints import PAIRS, VALIDITY_BANDS, outside_band
-from baskin77.calibration.fit import leaked_error_variance
-from baskin77.calibration.model import rounded
+from baskin77.arrays import Matrix
 from baskin77.engine.replay import table_cells
 from baskin77.findings.runs import Runs
-from baskin77.inputs.cells import as_frame
-from baskin77.inputs.correlations import Matrix
-from baskin77.populations import study_deck
+from baskin77.inference import stored
+from baskin77.inference.compare import BAND, FITTED, UNFITTED, Yardstick, measures
+from baskin77.inputs.populations import study_deck
 from baskin77.programs.job import Job
 from baskin77.programs.run import load_cards
-from baskin77.study import FITTED_N, POPULATIONS, SIZES, table_number
+from baskin77.study.bands import PAIRS, VALIDITY_BANDS, outside_band
+from baskin77.study.cells import as_frame, leaked_error_variance, rounded
+from baskin77.study.design import FITTED_N, POPULATIONS, SIZES, table_number
 
 
 def port_run() -> tuple[Matrix, list[float]]:

@@ -5,16 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from baskin77.calibration import stored
-from baskin77.calibration.fit import AS_PROGRAMMED
+from baskin77.arrays import Matrix
 from baskin77.engine.batch import ALL_METRICS
-from baskin77.engine.kernel import FITS
-from baskin77.engine.options import K_WEIGHTS, THRESHOLD_AT, Options
+from baskin77.engine.options import AS_PROGRAMMED, K_WEIGHTS, THRESHOLD_AT, Options
 from baskin77.engine.replay import replay_variants
-from baskin77.inputs.correlations import Matrix
+from baskin77.engine.rules.kernel import FITS
+from baskin77.inference import stored
+from baskin77.inputs.populations import study_deck
 from baskin77.output import progress_bar
-from baskin77.populations import study_deck
-from baskin77.study import CELLS, DEFECTS, POPULATIONS
+from baskin77.study.design import CELLS, DEFECTS, POPULATIONS
 
 CORRECTED = Options()
 RIDGE_DEFECTS = tuple(defect for defect in DEFECTS if defect.startswith("ridge"))

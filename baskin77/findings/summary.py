@@ -6,7 +6,7 @@ import pandas as pd
 
 from baskin77.errors import listed
 from baskin77.findings.intervals import CANNOT_TELL, LEVEL, NO, NOT_APPLICABLE, YES
-from baskin77.study import FITTED_N, POPULATIONS, SIZES
+from baskin77.study.design import FITTED_N, POPULATIONS, SIZES
 
 STORED = "†"  # marks a figure that was read from stored results, not computed in this run
 Tables = dict[str, pd.DataFrame]

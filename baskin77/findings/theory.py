@@ -3,12 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from baskin77.calibration.constraints import BANDS, EIGENVALUES, mean_correlation, with_criterion
 from baskin77.findings.examples import VARIABLES, gorman_toman, source
 from baskin77.selection.methods import ridge_trace
 from baskin77.selection.results import Selection
 from baskin77.selection.select import select
-from baskin77.study import PREDICTORS
+from baskin77.study.bands import BANDS, EIGENVALUES, mean_correlation
+from baskin77.study.design import PREDICTORS
+from baskin77.study.population import with_criterion
 
 
 def forward_is_best() -> tuple[bool, str]:

@@ -3,13 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from baskin77.errors import InputError
-from baskin77.inputs.correlations import Matrix
 from baskin77.inputs.table import find_column, only_numbers, read_table
-from baskin77.study import CELLS, KEYS, METHODS, METRICS, POPULATIONS, SIZES
+from baskin77.study.design import KEYS, METHODS, METRICS, POPULATIONS
 
 
 def read_cells(source: Any) -> tuple[pd.DataFrame, str]:
@@ -33,23 +31,3 @@ def read_cells(source: Any) -> tuple[pd.DataFrame, str]:
         refuse(cells[key].isna(), key, f"is not one of {', '.join(names)}")
     refuse(cells.duplicated(KEYS), "value", "is a second value for a cell above")
     return cells.astype({"n": int})[[*KEYS, "value"]], place
-
-
-def as_array(cells: pd.DataFrame, names: Any = POPULATIONS, sizes: Any = SIZES) -> Matrix:
-    """By population, size and the 26 cells of a condition. A missing cell is NaN."""
-    wanted = pd.MultiIndex.from_tuples(cell_keys(names, sizes))
-    values = cells.set_index(KEYS)["value"].reindex(wanted).to_numpy(float)
-    return np.array(values).reshape(len(names), len(sizes), len(CELLS))
-
-
-def as_frame(
-    columns: dict[str, np.ndarray], names: Any = POPULATIONS, sizes: Any = SIZES
-) -> pd.DataFrame:
-    """A row for each cell, from arrays laid out as `as_array` lays them."""
-    cells = pd.DataFrame(cell_keys(names, sizes), columns=KEYS)
-    return cells.assign(**{name: values.ravel() for name, values in columns.items()})
-
-
-def cell_keys(names: Any = POPULATIONS, sizes: Any = SIZES) -> list[tuple[str, int, str, str]]:
-    """In the order of `as_array`, flattened."""
-    return [(name, n, *cell) for name in names for n in sizes for cell in CELLS]

@@ -3,12 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from baskin77.arrays import Matrix
 from baskin77.errors import InputError, listed
-
-Matrix = NDArray[np.floating]
-Mask = NDArray[np.bool_]
 
 # An eigenvalue this small leaves double precision fewer than six digits of a weight.
 SINGULAR = 1e-10

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+from baskin77.arrays import Matrix
 from baskin77.errors import InputError
-from baskin77.inputs.correlations import Matrix
 from baskin77.inputs.text import read_lines
 
 _LOWER = np.tril_indices(11)

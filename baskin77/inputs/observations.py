@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from baskin77.arrays import Matrix
 from baskin77.errors import InputError, listed
-from baskin77.inputs.correlations import Matrix
 from baskin77.inputs.table import numbers, only_numbers
 
 _LOOKED_AT = 1000  # filled cells, to tell a column of text from one of numbers

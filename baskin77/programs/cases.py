@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from baskin77.inputs.correlations import Matrix
+from baskin77.arrays import Matrix
 from baskin77.inputs.deck import punch
 from baskin77.programs.job import Job
 from baskin77.programs.run import MAX_N, MIN_N

@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 
 import legacy
 import port
-from baskin77 import populations
 from baskin77.errors import valid_seed, whole_number
+from baskin77.inputs import populations
 from baskin77.output import progress_bar
 from baskin77.programs import goldens
 from baskin77.programs.cases import random_job
 from baskin77.programs.job import Job, Output
 from baskin77.programs.run import load_cards, refuse_if_stopped
-from baskin77.study import CELLS, DEFAULT_SEED, SIZES
+from baskin77.study.design import CELLS, DEFAULT_SEED, SIZES
 
 DEFAULT_CASES = 200
 MAX_CASES = 1_000_000

@@ -8,7 +8,7 @@ import numpy as np
 
 import legacy
 from baskin77.programs.job import Job, Output
-from baskin77.study import DATA
+from baskin77.study.design import DATA
 
 FOLDER = DATA / "goldens"
 

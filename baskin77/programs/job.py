@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from baskin77.study import LISTING_SEED, SAMPLES
+from baskin77.study.design import LISTING_SEED, SAMPLES
 
 # `legacy.run` or `port.run`
 Program = Callable[..., tuple[str, NDArray[np.float32], NDArray[np.int32], int]]

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from baskin77 import populations
 from baskin77.errors import InputError, one_of, whole_number, whole_numbers
+from baskin77.inputs import populations
 from baskin77.inputs.deck import punch
 from baskin77.output import progress_bar
 from baskin77.programs.job import STATUSES, Job, Output
-from baskin77.study import CELLS, KEYS, LISTING_SEED, PREDICTORS, SAMPLES, SIZES
+from baskin77.study.design import CELLS, KEYS, LISTING_SEED, PREDICTORS, SAMPLES, SIZES
 
 MIN_N, MAX_N = 12, 1000
 MAX_SAMPLES = 100_000  # past this, sums in single precision lose the third decimal

@@ -10,7 +10,7 @@ from baskin77.output import to_csv
 from baskin77.programs.diff import Comparison, diff, diff_stored
 from baskin77.reporting.folder import check_folder, manifest, write_folder
 from baskin77.reporting.page import render
-from baskin77.study import DEFAULT_SEED, REPLAYS
+from baskin77.study.design import DEFAULT_SEED, REPLAYS
 from legacy import BuildError
 
 FILES = ("index.html", *(f"{name}.csv" for name in TABLE_NAMES))

@@ -7,14 +7,15 @@ from typing import Any
 import jinja2
 import pandas as pd
 
-from baskin77 import study
-from baskin77.calibration.compare import BAND
 from baskin77.findings import cell_checks, corrected, runs, summary
 from baskin77.findings.audit import Audit
-from baskin77.printed import as_printed, suspect_cells
+from baskin77.inference.compare import BAND
 from baskin77.programs.diff import Comparison
+from baskin77.reporting.labels import LABELS
 from baskin77.reporting.listing import side_by_side
 from baskin77.reporting.plots import pictures
+from baskin77.study import design as study
+from baskin77.study.printed import as_printed, suspect_cells
 from legacy import listing
 
 
@@ -38,7 +39,7 @@ def render(audit: Audit, comparison: Comparison, manifest: dict[str, Any]) -> st
         "count": lambda number: f"{int(number):,}",
         "unbroken": lambda text: text.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"),
         "shade": _shade,
-        "label": study.LABELS.__getitem__,
+        "label": LABELS.__getitem__,
         "data_url": lambda svg: (
             f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
         ),

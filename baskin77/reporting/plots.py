@@ -13,9 +13,10 @@ from matplotlib.ticker import NullLocator, StrMethodFormatter
 from baskin77.findings.audit import Audit
 from baskin77.findings.examples import VARIABLES, gorman_toman
 from baskin77.findings.summary import rows
+from baskin77.reporting.labels import LABELS
+from baskin77.reporting.trace_plot import draw_trace
 from baskin77.selection.methods import ridge_trace
-from baskin77.selection.trace_plot import draw_trace
-from baskin77.study import LABELS, METHODS, METRICS, POPULATIONS, SIZES
+from baskin77.study.design import METHODS, METRICS, POPULATIONS, SIZES
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart
 COLOURS = dict(zip(METHODS, ("#0072B2", "#D55E00", "#009E73", "#CC79A7"), strict=True))

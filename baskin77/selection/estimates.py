@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.special import fdtrc
 
-from baskin77.engine.linear import TIE
-from baskin77.inputs.correlations import Matrix
+from baskin77.arrays import Matrix
+from baskin77.engine.rules.linear import TIE
 
 
 def wherry(r2: float, n: int, p: int) -> float:

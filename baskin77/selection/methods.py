@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from baskin77.engine import single
-from baskin77.engine.lanes import WIDTH
-from baskin77.engine.linear import TIE
+from baskin77.arrays import Matrix
 from baskin77.engine.options import Options, partial_limits
-from baskin77.engine.ridge import TRACE_STEPS
-from baskin77.engine.stepwise import NONE, Walk
-from baskin77.inputs.correlations import Matrix
+from baskin77.engine.rules import single
+from baskin77.engine.rules.lanes import WIDTH
+from baskin77.engine.rules.linear import TIE
+from baskin77.engine.rules.ridge import TRACE_STEPS
+from baskin77.engine.rules.stepwise import NONE, Walk
 from baskin77.selection.estimates import f_test
 from baskin77.selection.results import Step
 from baskin77.selection.sample import Sample

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from baskin77.arrays import Matrix
 from baskin77.errors import InputError, listed, whole_number
-from baskin77.inputs.correlations import Matrix, check_correlations
+from baskin77.inputs.correlations import check_correlations
 from baskin77.inputs.matrix import as_matrix, looks_like_matrix
 from baskin77.inputs.observations import complete_rows, why_unusable, without_footnotes
+from baskin77.inputs.populations import is_path
 from baskin77.inputs.table import find_column, find_columns, read_table
-from baskin77.populations import is_path
 
 MAX_PREDICTORS = 500
 MAX_FILE_BYTES = 2_000_000_000

@@ -8,8 +8,8 @@ import numpy as np
 from baskin77.engine.batch import require_compiler
 from baskin77.engine.options import Options
 from baskin77.errors import InputError, listed, number, one_of, whole_number
+from baskin77.inputs.populations import MAX_PREDICTORS as MAX_SEARCHED
 from baskin77.inputs.table import find_column
-from baskin77.populations import MAX_PREDICTORS as MAX_SEARCHED
 from baskin77.selection import estimates
 from baskin77.selection.methods import METHODS, Choice, Settings, ridge_trace, search
 from baskin77.selection.results import Equation, Selection

@@ -12,7 +12,7 @@ from baskin77.programs.cases import random_job
 from baskin77.programs.diff import first_difference
 from baskin77.programs.job import STATUSES, Job
 from baskin77.programs.run import load_cards
-from baskin77.study import DEFAULT_SEED, SIZES
+from baskin77.study.design import DEFAULT_SEED, SIZES
 from legacy.build import CHECKED
 from tests.helpers import ROOT, cli, edit, python
 

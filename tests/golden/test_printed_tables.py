@@ -15,11 +15,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from baskin77.populations import study_deck
-from baskin77.printed import unsuspected
+from baskin77.inputs.populations import study_deck
 from baskin77.programs.job import Job
 from baskin77.programs.run import load_cards
-from baskin77.study import CELLS, DECIMALS, KEYS, SAMPLES
+from baskin77.study.design import CELLS, DECIMALS, KEYS, SAMPLES
+from baskin77.study.printed import unsuspected
 from tests.helpers import edited_fortran
 
 FALSE_ALARM = 0.01

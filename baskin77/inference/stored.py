@@ -5,8 +5,8 @@ from typing import Any
 
 from baskin77.inputs.deck import read_deck
 from baskin77.output import to_json, write_whole
-from baskin77.populations import Population
-from baskin77.study import DATA, POPULATIONS
+from baskin77.study.design import DATA, POPULATIONS
+from baskin77.study.population import Population
 
 FOLDER = DATA / "stored"
 ENSEMBLE_DECK = FOLDER / "ensemble.deck"

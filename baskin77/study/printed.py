@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from baskin77.study import DATA, KEYS
+from baskin77.study.design import DATA, KEYS
 
 
 def tables(errata: bool = False) -> pd.DataFrame:

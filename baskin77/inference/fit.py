@@ -11,15 +11,16 @@ import numpy as np
 from scipy.linalg import block_diag
 from threadpoolctl import threadpool_limits
 
-from baskin77.calibration.constraints import predictor_matrices, with_criterion
-from baskin77.calibration.model import Model, with_slack
-from baskin77.calibration.unknown import Guess
+from baskin77.arrays import Mask, Matrix
 from baskin77.engine.draws import generator
-from baskin77.engine.options import Options
+from baskin77.engine.options import AS_PROGRAMMED, Options
 from baskin77.engine.workers import in_order
-from baskin77.inputs.correlations import Mask, Matrix
-from baskin77.populations import Population
-from baskin77.study import CELLS, POPULATIONS, PREDICTORS
+from baskin77.inference.model import Model, with_slack
+from baskin77.inference.prior import predictor_matrices
+from baskin77.inference.unknown import Guess
+from baskin77.study.cells import leaked_error_variance
+from baskin77.study.design import CELLS, POPULATIONS, PREDICTORS
+from baskin77.study.population import Population, with_criterion
 
 # Chosen on synthetic studies alone
 DRAWS, STARTS, ROUNDS, JOINT_ROUNDS = 150, 5, 5, 6
@@ -28,7 +29,6 @@ SLACK = 0.02
 MISPRINT_Z = 5.0
 PROBE = 0.35  # a finite-difference step, in standard errors of a weight
 LONGEST_STEP = 1.5  # in the same units
-AS_PROGRAMMED = Options("all")
 
 
 class Fit(NamedTuple):
@@ -83,13 +83,6 @@ def fit(
         best.used.reshape(printed.shape),
         (best.residuals / np.sqrt(np.diag(covariance))).reshape(printed.shape),
         best.misfit + np.linalg.slogdet(covariance)[1],
-    )
-
-
-def leaked_error_variance(printed: Matrix) -> Matrix:
-    """1 - rho^2, which `bayes2-alias` makes the product of two cells (on the last axis)."""
-    return (
-        printed[..., CELLS.index(("bayes2", "mse"))] * printed[..., CELLS.index(("bayes2", "i2"))]
     )
 
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baskin77.calibration.model import UNITS, rounded
-from baskin77.inputs.correlations import Matrix
-from baskin77.study import FITTED_N, SIZES
+from baskin77.arrays import Matrix
+from baskin77.study.cells import UNITS, rounded
+from baskin77.study.design import FITTED_N, SIZES
 
 BAND = 1.96
 FITTED = [SIZES.index(FITTED_N)]

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from baskin77.engine.lanes import (
+from baskin77.arrays import Matrix
+from baskin77.engine.rules.lanes import (
     WIDTH,
     LaneArray,
     Lanes,
@@ -14,8 +15,7 @@ from baskin77.engine.lanes import (
     sqrt,
     where,
 )
-from baskin77.engine.linear import TIE
-from baskin77.inputs.correlations import Matrix
+from baskin77.engine.rules.linear import TIE
 
 LOSS, CODE = 0, 1
 

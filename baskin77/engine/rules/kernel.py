@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baskin77.engine.lanes import LaneArray, as_lanes, lanewise, matrix, spread, vector
-from baskin77.engine.linear import fill, least_squares, uncentre
-from baskin77.engine.ridge import Ridge, ridge_fit, ridge_subset
-from baskin77.engine.scoring import Sample, Scoring, Truth, score, validities
-from baskin77.engine.stepwise import Walk, walk
-from baskin77.engine.subsets import best_of_each_size, cheapest, lindley_prices
-from baskin77.inputs.correlations import Matrix
+from baskin77.arrays import Matrix
+from baskin77.engine.rules.lanes import LaneArray, as_lanes, lanewise, matrix, spread, vector
+from baskin77.engine.rules.linear import fill, least_squares, uncentre
+from baskin77.engine.rules.ridge import Ridge, ridge_fit, ridge_subset
+from baskin77.engine.rules.scoring import Sample, Scoring, Truth, score, validities
+from baskin77.engine.rules.stepwise import Walk, walk
+from baskin77.engine.rules.subsets import best_of_each_size, cheapest, lindley_prices
 from imsl_shims.jit import entry_point
 
 FITS = ("forward", "ridge", "bayes1", "bayes2", "full", "ridge_ls")

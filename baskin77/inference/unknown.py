@@ -5,14 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from baskin77.calibration.constraints import (
-    VALIDITY_BANDS,
-    mean_correlation,
-    outside_band,
-    with_criterion,
-)
-from baskin77.inputs.correlations import Matrix
-from baskin77.populations import Population
+from baskin77.arrays import Matrix
+from baskin77.study.bands import VALIDITY_BANDS, mean_correlation, outside_band
+from baskin77.study.population import Population, with_criterion
 
 # Validities are expected near the mean intercorrelation of their band, and held softly inside it.
 PRIOR_SD = 0.1

@@ -4,23 +4,22 @@ from typing import Any
 
 import numpy as np
 
-from baskin77 import printed
-from baskin77.calibration import stored
-from baskin77.calibration.calibrate import calibrate
-from baskin77.calibration.compare import UNFITTED, Yardstick, measures
-from baskin77.calibration.ensemble import central_set
-from baskin77.calibration.evidence import weigh_defects
-from baskin77.calibration.fingerprint import fingerprints
-from baskin77.calibration.fit import AS_PROGRAMMED
-from baskin77.calibration.model import rounded
-from baskin77.calibration.synthetic import trial
+from baskin77.engine.options import AS_PROGRAMMED
 from baskin77.engine.replay import replay_variants
-from baskin77.inputs.cells import as_array
+from baskin77.inference import stored
+from baskin77.inference.calibrate import calibrate
+from baskin77.inference.compare import UNFITTED, Yardstick, measures
+from baskin77.inference.ensemble import central_set
+from baskin77.inference.evidence import weigh_defects
+from baskin77.inference.fingerprint import fingerprints
+from baskin77.inference.synthetic import trial
 from baskin77.inputs.deck import deck_text
+from baskin77.inputs.populations import BUNDLED_DECK, study_deck
 from baskin77.output import progress_bar, write_whole
-from baskin77.populations import BUNDLED_DECK, study_deck
 from baskin77.programs.run import run
-from baskin77.study import KEYS
+from baskin77.study import printed
+from baskin77.study.cells import as_array, rounded
+from baskin77.study.design import KEYS
 
 MEMBERS = STUDIES = 20
 REPLAYS = 150  # of each member

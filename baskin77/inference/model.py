@@ -5,21 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.linalg import block_diag
 
+from baskin77.arrays import Matrix
 from baskin77.engine import draws
 from baskin77.engine.batch import by_sample, run_batch, to_metrics
 from baskin77.engine.options import Options
 from baskin77.engine.replay import table_cells
-from baskin77.inputs.correlations import Matrix
-from baskin77.populations import Population
-from baskin77.study import CELLS, DECIMALS, PREDICTORS, SAMPLES
+from baskin77.study.cells import UNITS
+from baskin77.study.design import CELLS, PREDICTORS, SAMPLES
+from baskin77.study.population import Population
 
-UNITS = np.array([10.0 ** -DECIMALS[metric] for _, metric in CELLS])  # of the last printed digit
 _BATCH = 1024
-
-
-def rounded(cells: Matrix) -> Matrix:
-    """Cells, on the last axis, as the tables would print them."""
-    return np.round(cells / UNITS) * UNITS
 
 
 class Model:

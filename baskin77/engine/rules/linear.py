@@ -4,7 +4,7 @@ Throughout the engine, cross-products are a lower triangle with the criterion la
 is a vector holding 1 for each predictor kept and 0 for the others.
 """
 
-from baskin77.engine.lanes import LaneArray, Lanes, lanewise, matrix, spread, vector, where
+from baskin77.engine.rules.lanes import LaneArray, Lanes, lanewise, matrix, spread, vector, where
 
 # Sums of squares closer than this share of the total are tied: rounding must not choose.
 TIE = 1e-12

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from baskin77.calibration.model import rounded
+from baskin77.arrays import Matrix
 from baskin77.engine.replay import Replays
-from baskin77.inputs.correlations import Matrix
+from baskin77.study.cells import rounded
 
 FOLDS = 5
 PENALTY = 1e-3  # of the ridge regression, on standardised cells

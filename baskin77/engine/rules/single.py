@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from baskin77.engine.lanes import WIDTH, LaneArray, as_lanes, lanewise, matrix, spread, vector
-from baskin77.engine.linear import least_squares, ones, ridge_weights
-from baskin77.engine.ridge import Ridge, ridge_fit, ridge_subset
-from baskin77.engine.stepwise import NONE, Walk, walk
-from baskin77.engine.subsets import best_of_each_size, cheapest, lindley_prices
-from baskin77.inputs.correlations import Matrix
+from baskin77.arrays import Matrix
+from baskin77.engine.rules.lanes import WIDTH, LaneArray, as_lanes, lanewise, matrix, spread, vector
+from baskin77.engine.rules.linear import least_squares, ones, ridge_weights
+from baskin77.engine.rules.ridge import Ridge, ridge_fit, ridge_subset
+from baskin77.engine.rules.stepwise import NONE, Walk, walk
+from baskin77.engine.rules.subsets import best_of_each_size, cheapest, lindley_prices
 from imsl_shims.jit import entry_point
 
 

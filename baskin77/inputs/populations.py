@@ -2,17 +2,17 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from baskin77.arrays import Matrix
 from baskin77.errors import InputError
-from baskin77.inputs.correlations import SINGULAR, Matrix, check_correlations
+from baskin77.inputs.correlations import SINGULAR, check_correlations
 from baskin77.inputs.deck import read_deck
-from baskin77.study import DATA, POPULATIONS
+from baskin77.study.design import DATA, POPULATIONS
+from baskin77.study.population import Population
 
 MAX_POPULATIONS = 1000
 MAX_PREDICTORS = 20
@@ -20,28 +20,6 @@ BUNDLED_DECK = DATA / "populations.deck"
 
 # None for the bundled 15; or a path, a matrix or a Population; or several of those.
 Source = Any
-
-
-@dataclass(frozen=True, eq=False)
-class Population:
-    name: str
-    matrix: Matrix
-
-    @property
-    def predictors(self) -> int:
-        return len(self.matrix) - 1
-
-    @cached_property
-    def weights(self) -> Matrix:
-        return np.linalg.solve(self.matrix[:-1, :-1], self.matrix[-1, :-1])
-
-    @cached_property
-    def root(self) -> Matrix:
-        return np.linalg.cholesky(self.matrix)
-
-    @cached_property
-    def rho2(self) -> float:
-        return float(self.weights @ self.matrix[-1, :-1])
 
 
 def study_deck(path: Path = BUNDLED_DECK) -> list[Population]:
@@ -80,7 +58,7 @@ def _matrices(source: Source) -> Iterator[tuple[str | None, Matrix, list[str] | 
     elif is_path(source):
         path = Path(source)
         if path.suffix.lower() in {".csv", ".tsv"}:
-            from baskin77.inputs.matrix import read_matrix  # pandas is slow to import
+            from baskin77.inputs.matrix import read_matrix
 
             frame = read_matrix(path)
             yield path.stem, frame.to_numpy(), list(frame.columns), str(path)

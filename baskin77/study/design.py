@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-DATA = Path(__file__).parent / "data"
+DATA = Path(__file__).parent.parent / "data"
 
 POPULATIONS = tuple(
     f"{level}{i + 1}" for level, count in {"L": 5, "M": 6, "H": 4}.items() for i in range(count)
@@ -27,24 +27,6 @@ CELLS = tuple(
 KEYS = ["population", "n", "method", "metric"]
 
 DECIMALS = dict(zip(METRICS, (3, 3, 2, 2, 3, 3, 1), strict=True))
-LABELS = {
-    "forward": "Forward",
-    "ridge": "Ridge",
-    "bayes1": "Bayesian 1",
-    "bayes2": "Bayesian 2",
-    "full": "Full least squares",
-    "ridge_ls": "Least squares on ridge's subset",
-    "adj_r2": "Adjusted R²",
-    "mse": "M.S.E. of the weights",
-    "cost1": "Cost 1",
-    "cost2": "Cost 2",
-    "i1": "Weight validity I1",
-    "i2": "Error validity I2",
-    "predictors": "Predictors kept",
-    "new_cost1": "Cost 1 on new data",
-    "new_cost2": "Cost 2 on new data",
-}
-
 DEFECTS = (
     "bayes2-alias",
     "ridge-raw-scale",

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from baskin77.calibration.fit import AS_PROGRAMMED, FINE, fit
-from baskin77.calibration.model import Model
+from baskin77.engine.options import AS_PROGRAMMED
 from baskin77.engine.workers import in_order
-from baskin77.populations import Population
-from baskin77.study import POPULATIONS, SIZES
+from baskin77.inference.fit import FINE, fit
+from baskin77.inference.model import Model
+from baskin77.study.design import POPULATIONS, SIZES
+from baskin77.study.population import Population
 
 
 def central_set(members: Sequence[list[Population]], key: tuple[int, ...]) -> list[Population]:

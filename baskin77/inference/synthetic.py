@@ -2,23 +2,19 @@
 
 import numpy as np
 
-from baskin77.calibration.compare import FITTED, UNFITTED, Yardstick, measures
-from baskin77.calibration.constraints import (
-    BANDS,
-    VALIDITY_BANDS,
-    mean_correlation,
-    predictor_matrices,
-    with_criterion,
-)
-from baskin77.calibration.fit import AS_PROGRAMMED, fit
-from baskin77.calibration.model import Model, rounded
+from baskin77.arrays import Matrix
 from baskin77.engine.draws import generator
-from baskin77.engine.options import Options
+from baskin77.engine.options import AS_PROGRAMMED, Options
 from baskin77.engine.replay import replay_variants
 from baskin77.engine.workers import in_order
-from baskin77.inputs.correlations import Matrix
-from baskin77.populations import Population
-from baskin77.study import CELLS, FITTED_N, METHODS, POPULATIONS, PREDICTORS, SIZES
+from baskin77.inference.compare import FITTED, UNFITTED, Yardstick, measures
+from baskin77.inference.fit import fit
+from baskin77.inference.model import Model
+from baskin77.inference.prior import predictor_matrices
+from baskin77.study.bands import BANDS, VALIDITY_BANDS, mean_correlation
+from baskin77.study.cells import rounded
+from baskin77.study.design import CELLS, FITTED_N, METHODS, POPULATIONS, PREDICTORS, SIZES
+from baskin77.study.population import Population, with_criterion
 
 REPLAYS = 200
 

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from baskin77.engine.lanes import (
+from baskin77.arrays import Matrix
+from baskin77.engine.rules.lanes import (
     Flags,
     LaneArray,
     Lanes,
@@ -14,8 +15,7 @@ from baskin77.engine.lanes import (
     vector,
     where,
 )
-from baskin77.engine.linear import TIE, fill, total
-from baskin77.inputs.correlations import Matrix
+from baskin77.engine.rules.linear import TIE, fill, total
 
 NONE = -1
 

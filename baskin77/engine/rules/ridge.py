@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from baskin77.engine.lanes import LaneArray, Lanes, lanewise, spread, sqrt, vector, where
-from baskin77.engine.linear import least_squares, ones, ridge_weights, total
+from baskin77.engine.rules.lanes import LaneArray, Lanes, lanewise, spread, sqrt, vector, where
+from baskin77.engine.rules.linear import least_squares, ones, ridge_weights, total
 
 TRACE_STEPS = 10  # k = .1 ... 1, after the least-squares weights at k = 0
 K_CAP = 0.15

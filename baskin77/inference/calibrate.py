@@ -7,15 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from baskin77 import printed
-from baskin77.calibration.constraints import VALIDITY_BANDS, outside_band
-from baskin77.calibration.fit import JOINT_ROUNDS, fit, leaked_error_variance
 from baskin77.errors import InputError, listed, valid_seed, whole_numbers
-from baskin77.inputs.cells import as_array, as_frame, read_cells
+from baskin77.inference.fit import JOINT_ROUNDS, fit
+from baskin77.inputs.cells import read_cells
 from baskin77.inputs.deck import deck_text
 from baskin77.output import progress_bar
-from baskin77.populations import Population
-from baskin77.study import CELLS, DEFAULT_SEED, FITTED_N, POPULATIONS
+from baskin77.study import printed
+from baskin77.study.bands import VALIDITY_BANDS, outside_band
+from baskin77.study.cells import as_array, as_frame, leaked_error_variance
+from baskin77.study.design import CELLS, DEFAULT_SEED, FITTED_N, POPULATIONS
+from baskin77.study.population import Population
 
 MIN_N, MAX_N = 20, 10_000  # below 20, squared errors are too heavy-tailed for least squares
 MAX_SIZES = 5

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from baskin77.engine.lanes import LaneArray, Lanes, lanewise, spread, sqrt, vector, where
-from baskin77.engine.linear import total
-from baskin77.inputs.correlations import Matrix
+from baskin77.arrays import Matrix
+from baskin77.engine.rules.lanes import LaneArray, Lanes, lanewise, spread, sqrt, vector, where
+from baskin77.engine.rules.linear import total
 
 # w2 and d2 are equations 1A and 1B; I1 and I2 are made from their means.
 SCORES = ("adj_r2", "mse", "cost1", "cost2", "w2", "d2", "predictors", "new_cost1", "new_cost2")

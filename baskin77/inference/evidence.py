@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from baskin77.calibration.fit import AS_PROGRAMMED, FINE, SLACK, fit
-from baskin77.calibration.model import Model, with_slack
-from baskin77.engine.options import Options
-from baskin77.inputs.correlations import Matrix
-from baskin77.populations import Population
-from baskin77.study import DEFECTS, SIZES
+from baskin77.arrays import Matrix
+from baskin77.engine.options import AS_PROGRAMMED, Options
+from baskin77.inference.fit import FINE, SLACK, fit
+from baskin77.inference.model import Model, with_slack
+from baskin77.study.design import DEFECTS, SIZES
+from baskin77.study.population import Population
 
 REFITS = 4
 VISIBLE = 2.0  # a smaller shift, in standard errors, would not show even with known populations

@@ -1,0 +1,1 @@
+"""What the dissertation fixes: its design, bands, printed tables and pages."""

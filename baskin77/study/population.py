@@ -1,0 +1,36 @@
+"""A population: a correlation matrix with the criterion last."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from baskin77.arrays import Matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Population:
+    name: str
+    matrix: Matrix
+
+    @property
+    def predictors(self) -> int:
+        return len(self.matrix) - 1
+
+    @cached_property
+    def weights(self) -> Matrix:
+        return np.linalg.solve(self.matrix[:-1, :-1], self.matrix[-1, :-1])
+
+    @cached_property
+    def root(self) -> Matrix:
+        return np.linalg.cholesky(self.matrix)
+
+    @cached_property
+    def rho2(self) -> float:
+        return float(self.weights @ self.matrix[-1, :-1])
+
+
+def with_criterion(name: str, predictors: Matrix, validities: Matrix) -> Population:
+    matrix = np.eye(len(predictors) + 1)
+    matrix[:-1, :-1], matrix[-1, :-1], matrix[:-1, -1] = predictors, validities, validities
+    return Population(name, matrix)
