@@ -41,7 +41,7 @@ from baskin77.output import check_writable, to_json, write_whole
     default="level",
     help="Stop forward at --entry, or when F falls below 1.  [default: level]",
 )
-@ridge_options
+@ridge_options()
 @click.option("--validate", type=PATH, help="A second sample, of the same kind as FILE.")
 @click.option("--trace-plot", type=PATH, help="Draw the ridge trace to a .png, .svg or .pdf file.")
 @force_option

@@ -1,5 +1,6 @@
 """Options and output that several commands share."""
 
+import functools
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -41,13 +42,23 @@ def print_csv(frame: "pd.DataFrame") -> None:
     sys.stdout.write(to_csv(frame))
 
 
-def ridge_options(command: Callable[..., None]) -> Callable[..., None]:
+def ridge_options(
+    threshold: float | None = 0.05, at: str = "any"
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Each option is named after a field of the engine's Options."""
-    for option in (
+    options = (
         click.option(
-            "--ridge-refit/--no-ridge-refit",
-            default=True,
-            help="Refit on the kept predictors, or keep their weights from the full ridge fit.",
+            "--ridge-threshold",
+            default=threshold,
+            type=float,
+            show_default=True,
+            help="A small weight.",
+        ),
+        click.option(
+            "--ridge-threshold-at",
+            type=click.Choice(["any", "zero", "one", "all"], False),
+            default=at,
+            help=f"The k at which a small weight drops a predictor.  [default: {at}]",
         ),
         click.option(
             "--ridge-k-weights",
@@ -56,12 +67,9 @@ def ridge_options(command: Callable[..., None]) -> Callable[..., None]:
             help="The weights that k divides by.  [default: least-squares]",
         ),
         click.option(
-            "--ridge-threshold-at",
-            type=click.Choice(["any", "zero", "one", "all"], False),
-            default="any",
-            help="The k at which a small weight drops a predictor.  [default: any]",
+            "--ridge-refit/--no-ridge-refit",
+            default=True,
+            help="Refit on the kept predictors, or keep their weights from the full ridge fit.",
         ),
-        click.option("--ridge-threshold", default=0.05, show_default=True, help="A small weight."),
-    ):
-        command = option(command)
-    return command
+    )
+    return lambda command: functools.reduce(lambda c, option: option(c), options[::-1], command)

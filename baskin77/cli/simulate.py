@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 @click.option("--entry", default=0.05, show_default=True, help="Forward's level to enter.")
 @click.option("--cost1", default=1.0, help="C in Cost 1's C (p/K) sqrt(RSS).  [default: 1]")
 @click.option("--cost2", default=1 / 3, help="C in Cost 2's C (p/K) RSS.  [default: 1/3]")
-@ridge_options
+@ridge_options()
 @click.option("--baselines", is_flag=True, help="Add full, ridge_ls and the costs on new data.")
 @click.option("--differences", is_flag=True, help="Show paired differences between methods.")
 @seed_option
