@@ -1,8 +1,12 @@
 """Writes results so that text stays text, and no file is half-written or replaced unasked."""
 
+import contextlib
 import json
+import re
+import secrets
+import shutil
 import sys
-import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +14,9 @@ from baskin77.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
+
+# Text that starts as a formula does, unless all of it is a plain number
+_FORMULA = re.compile(r"^(?![+-](?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?\Z)([=+\-@\t\r])", re.ASCII)
 
 
 def progress_bar(title: str, total: int, shown: bool, items: Any = None) -> Any:
@@ -25,8 +32,14 @@ def progress_bar(title: str, total: int, shown: bool, items: Any = None) -> Any:
 
 def to_csv(frame: "pd.DataFrame") -> str:
     """CSV in which a spreadsheet takes no name for a formula. Undefined values read NaN."""
-    guarded = frame.replace(r"^([=+\-@\t\r])", r"'\1", regex=True)
+    guarded = frame.rename(columns=_as_text)
+    for name in guarded.select_dtypes(exclude=["number", "bool"]):
+        guarded[name] = guarded[name].astype(object).map(_as_text)
     return str(guarded.to_csv(index=False, na_rep="NaN", lineterminator="\n"))
+
+
+def _as_text(cell: object) -> object:
+    return _FORMULA.sub(r"'\1", cell) if isinstance(cell, str) else cell
 
 
 def to_json(value: Any) -> str:
@@ -43,6 +56,15 @@ def check_writable(path: Path, force: bool) -> None:
         raise InputError(f"{path}: already exists; choose another name, or add --force")
     if not path.absolute().parent.is_dir():
         raise InputError(f"{path}: the folder {path.parent} does not exist")
+    if path.is_file() or not path.exists():
+        with reported_as(path):
+            check_can_write(path.resolve().parent)
+
+
+def check_can_write(folder: Path) -> None:
+    """Raise OSError if not. Only trying tells: on Windows, os.access ignores permissions."""
+    with scratch_folder(folder):
+        pass
 
 
 def write_whole(path: Path, content: str | bytes) -> None:
@@ -50,7 +72,30 @@ def write_whole(path: Path, content: str | bytes) -> None:
     if path.exists() and not path.is_file():  # a pipe or a device cannot be swapped
         path.write_bytes(data)
         return
-    with tempfile.TemporaryDirectory(dir=path.resolve().parent, prefix=".baskin77") as scratch:
-        draft = Path(scratch, "draft")
-        draft.write_bytes(data)
-        draft.replace(path.resolve())
+    with reported_as(path), scratch_folder(path.resolve().parent) as scratch:
+        (scratch / "draft").write_bytes(data)
+        (scratch / "draft").replace(path.resolve())
+
+
+@contextlib.contextmanager
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """A folder for drafts, which is removed afterwards.
+
+    On Windows, tempfile's would hang in a parent that cannot be written, and would leave the
+    files moved out of it readable by their owner alone.
+    """
+    folder = parent / f".baskin77-{secrets.token_hex(6)}"
+    folder.mkdir()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextlib.contextmanager
+def reported_as(path: Path) -> Iterator[None]:
+    """Name the user's path in any OSError, in place of a draft's."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
