@@ -1,4 +1,4 @@
-"""The rebuilt listing and its two ledgers, as data."""
+"""The rebuilt listing and its ledgers, as data."""
 
 import csv
 from typing import NamedTuple
@@ -37,6 +37,11 @@ def repairs() -> list[dict[str, str]]:
 def defects() -> list[dict[str, str]]:
     """The defects of the 1977 program, all of which are kept."""
     return _ledger("defects.csv")
+
+
+def alternatives() -> list[dict[str, str]]:
+    """Other readings of the listing, each as one edit: `new` for `old` in `file` under legacy/."""
+    return _ledger("alternatives.csv")
 
 
 def _ledger(name: str) -> list[dict[str, str]]:

@@ -6,6 +6,7 @@ from port.storage import Record
 
 FORMAT_866 = "(/10X,'P FORW  RIDGE  BAYES1  BAYES2',/12X,F5.1,2X,F5.1,5X,F5.1,6X,F5.1//)"
 _ROWS = "/14X,'FWD',3X,5(F9.3,1X)/14X,'RIDG',2X,5(F9.3,1X)/14X,'BAYES',1X,5(F9.3,1X))"
+# Defect rss-headings: the RSS columns hold adjusted R squared.
 FORMAT_2100 = "(20X,'      RSS       MSE      COST        I1        I2'" + _ROWS
 FORMAT_2101 = "(20X,'      RSS       MSE     COST2        I1        I2'" + _ROWS
 

@@ -59,8 +59,8 @@ def bayes_regression(
 def search(sizes: Sizes, c: Reals, rssal: real, best: Record) -> None:
     _, ni, nv, _, _ = sizes
     ind = integers(11)
-    # Defect negative-rss: if rssal rounds below 0, no tv1 is ever the least, and eb, ikp and
-    # brss stay as the last sample left them.
+    # Our rssal, unlike his, can round below 0. No tv1 is then the least, and eb, ikp and brss
+    # stay as the last sample left them.
     srs = np.sqrt(rssal)  # MAIN0243
     cia = rssal / real(3)  # MAIN0244
     zk = real(ni)  # MAIN0245

@@ -24,7 +24,8 @@ def forward_selection(
     iih, fb = integers(11), vector(11)
     iih[1] = 0  # MAIN0111
     iopt = 0  # MAIN0112
-    # Defect forward-removes: this is stepwise, removing at .50.
+    # Defect forward-removes: rlstep can also remove, at .50.
+    # Defect forward-df: its F tests do not keep the text's n - 2.
     iopt, ier = rlstep(vas[1:], ni, nr, real(0.05), real(0.50), iih[1:], fb[1:], iopt)  # MAIN0113
     flag(trace, IMSL_ERROR, ier != 0)
     rssfw = vas[n2]  # MAIN0114

@@ -98,20 +98,27 @@ def test_r2_mixed_scale(program):
     assert trace["bayes1"]["adj_r2"].max() > 1
 
 
-def test_forward_removes(program):
-    def plain_forward(x, y):
-        chosen = []
-        while len(chosen) < 10:
-            left = [j for j in range(10) if j not in chosen]
-            rss, best = min((least_squares(x[:, [*chosen, j]], y)[2], j) for j in left)
-            df = len(y) - 2 - len(chosen)
-            if stats.f.sf((least_squares(x[:, chosen], y)[2] / rss - 1) * df, 1, df) > 0.05:
-                break
-            chosen.append(best)
-        return set(chosen)
+def plain_forward(x, y, printed_df=False):
+    chosen = []
+    while len(chosen) < 10:
+        left = [j for j in range(10) if j not in chosen]
+        rss, best = min((least_squares(x[:, [*chosen, j]], y)[2], j) for j in left)
+        df = len(y) - 2 - (0 if printed_df else len(chosen))
+        if stats.f.sf((least_squares(x[:, chosen], y)[2] / rss - 1) * df, 1, df) > 0.05:
+            break
+        chosen.append(best)
+    return set(chosen)
 
+
+def test_forward_removes(program):
     trace = Job(FROZEN[6:12], 50, 100).run(program).trace[0]
     assert any(plain_forward(*data(s)) - set(np.flatnonzero(s["forward"]["subset"])) for s in trace)
+
+
+def test_forward_df(trace):
+    chosen = [set(np.flatnonzero(s["forward"]["subset"])) for s in trace[:40]]
+    assert chosen == [plain_forward(*data(s)) for s in trace[:40]]
+    assert chosen != [plain_forward(*data(s), printed_df=True) for s in trace[:40]]
 
 
 def test_no_empty_subset(program):
@@ -156,15 +163,6 @@ def test_empty_ridge(program):
     assert (output.trace["ridge_trace"]["k"][empty] == np.float32(0.15)).all()
 
 
-def test_negative_rss(program):
-    output = Job(FROZEN[42:48], 12, 2, 0.0063).run(program)
-    before, after = output.trace[0]
-    assert after["full"]["rss"] < 0
-    assert output.statuses.tolist() == [[0, 2]]
-    assert (after["bayes1"]["weights"] == before["bayes1"]["weights"]).all()
-    assert np.isnan(after["bayes1"]["cost1"])
-
-
 def test_unchecked_errors(program):
     output = Job(FROZEN[36:42], 88, 2, 0.0037).run(program)
     assert output.statuses[0, 0] == 4
@@ -183,6 +181,12 @@ def test_no_standard_errors(output):
     assert float(second_block) == approx(mean_square, abs=0.051)
     squares = [s.text for s in listing.statements() if re.search(r"\+(\w+)\*\1$", s.text)]
     assert [text.split("=")[0].strip() for text in squares] == ["FIF", "RIR", "CIB", "AIB"]
+
+
+def test_rss_headings(output):
+    heading, forward = output.printout.splitlines()[-4:-2]
+    assert heading.split()[0] == "RSS"
+    assert float(forward.split()[1]) == approx(output.trace["forward"]["adj_r2"].mean(), abs=6e-4)
 
 
 def test_adjusted_df(trace):

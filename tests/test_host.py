@@ -4,6 +4,8 @@ import numpy as np
 
 import port
 from baskin77.inputs.deck import punch
+from baskin77.programs import goldens
+from baskin77.programs.job import Job
 from port.host import IMSL_ERROR, Host, flag, keep
 from port.least_squares import least_squares
 from port.ridge import ridge_trace
@@ -41,3 +43,13 @@ def test_an_imsl_error_becomes_a_status():
     ):
         stage(trace := host().trace)
         assert trace.statuses[0] == IMSL_ERROR
+
+
+def test_an_rss_that_rounds_below_zero_is_flagged(program):
+    cards = (goldens.FOLDER / "frozen.deck").read_text("ascii").splitlines()
+    output = Job(cards[42:48], 12, 2, 0.0063).run(program)
+    before, after = output.trace[0]
+    assert after["full"]["rss"] < 0
+    assert output.statuses.tolist() == [[0, 2]]
+    assert (after["bayes1"]["weights"] == before["bayes1"]["weights"]).all()
+    assert np.isnan(after["bayes1"]["cost1"])

@@ -6,6 +6,7 @@ from pathlib import Path
 import port
 from baskin77.programs.pairing import port_lines
 from baskin77.study.design import DEFECTS
+from baskin77.study.pages import SECTIONS
 from legacy import listing
 from tests import test_defects
 from tests.helpers import ROOT
@@ -67,7 +68,9 @@ def test_the_repair_ledger_is_complete_in_form():
     assert {r["statement"] for r in repairs} <= NUMBERS
     assert {r["kind"] for r in repairs} == {"scan damage", "lost line", "hosting"}
     assert {r["confidence"] for r in repairs} <= {"certain", "high", "medium", "low"}
-    assert all(all(repair.values()) for repair in repairs)
+    for repair in repairs:
+        blank = [column for column, text in repair.items() if not text]
+        assert blank == (["page"] if repair["statement"].startswith("HOST") else [])
     hosting = {r["statement"] for r in repairs if r["kind"] == "hosting"}
     assert {number for number in NUMBERS if number.startswith("HOST")} <= hosting
 
@@ -83,11 +86,26 @@ def test_every_defect_is_marked_in_both_programs_and_has_a_test():
         assert hasattr(test_defects, "test_" + defect["name"].replace("-", "_"))
 
 
+def test_every_defect_has_a_kind_and_the_pages_of_a_section():
+    kinds = {"against his text", "as his text, but unsound", "design or hygiene"}
+    assert {d["kind"] for d in listing.defects()} == kinds
+    assert {d["page"] for d in listing.defects()} <= set(SECTIONS.values())
+
+
+def test_each_other_reading_is_one_edit_at_a_repaired_or_defective_statement():
+    noted = {r["statement"] for r in listing.repairs()}
+    noted |= {number for d in listing.defects() for number in d["statements"].split()}
+    for reading in listing.alternatives():
+        assert reading["statement"] in noted
+        assert (ROOT / "legacy" / reading["file"]).read_text("ascii").count(reading["old"]) == 1
+
+
 def test_imports_go_one_way():
+    """All that the programs take from baskin77 is its caches of compiled code."""
     barred = {
-        "legacy": "baskin77|port|imsl_shims",
+        "legacy": r"baskin77(?!\.(cache|output) )|port|imsl_shims",
         "port": "baskin77|legacy",
-        "imsl_shims": "baskin77|legacy|port",
+        "imsl_shims": r"baskin77(?!\.jit )|legacy|port",
     }
     for package, others in barred.items():
         for path in (ROOT / package).glob("*.py"):

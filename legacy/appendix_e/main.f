@@ -156,7 +156,8 @@ C     FORWARD SELECTION
 C     *****
       IIH(1)=0                                                          MAIN0111
       IOPT=0                                                            MAIN0112
-C     Defect forward-removes: this is stepwise, removing at .50.
+C     Defect forward-removes: RLSTEP can also remove, at .50.
+C     Defect forward-df: its F tests do not keep the text's N-2.
       CALL RLSTEP(VAS,NI,NR,.05,.50,IIH,FB,IOPT,IER)                    MAIN0113
       IF(IER.NE.0) CALL FLAG(IMSL_ERROR)                                HOST0010
 C     STORE RSS IN RSSFW
@@ -319,8 +320,8 @@ CALCULATE RSS FOR RIDGE
 C     *****
 C     BAYES REGRESSION *
 C     *****
-C     Defect negative-rss: if RSSAL rounds below 0, no TV1 is ever the
-C     least, and EB, IKP and BRSS stay as the last sample left them.
+C     Host: our RSSAL can round below 0.  No TV1 is then the least, and
+C     EB, IKP and BRSS stay as the last sample left them.
       SRS=SQRT(RSSAL)                                                   MAIN0243
       IF(RSSAL.LT.0.) CALL FLAG(NEGATIVE_RSS)                           HOST0020
       CIA=RSSAL/3.                                                      MAIN0244
@@ -439,6 +440,7 @@ C     Host: ZMSC won in 1977, so ZMSE goes to ZLOST, which is not read.
      1F5.1,5X,F5.1,6X,F5.1//)                                           MAIN0345
       WRITE(6,2100) AVRSSF,AVMSE,AVCOST,AVCVC,AVMSC,AVRSSR,AVRMSE,      MAIN0346
      1AVRCOS,AVRCVC,AMSCR,AVBRSS,AVBMSE,AVBCOS,AVBCVC,AMSCB             MAIN0346
+C     Defect rss-headings: the RSS columns hold adjusted R squared.
  2100 FORMAT(20X,'      RSS       MSE      COST        I1 ',            MAIN0347
      1'       I2'/14X,'FWD',3X,5(F9.3,1X)  /14X,'RIDG',2X,              MAIN0347
      25(F9.3,1X)/14X,'BAYES',1X,5(F9.3,1X))                             MAIN0347

@@ -20,6 +20,7 @@ from baskin77.programs.job import Job
 from baskin77.programs.run import load_cards
 from baskin77.study.design import CELLS, DECIMALS, KEYS, SAMPLES
 from baskin77.study.printed import unsuspected
+from legacy import listing
 from tests.helpers import edited_fortran
 
 FALSE_ALARM = 0.01
@@ -67,23 +68,27 @@ def test_the_program_matches_the_printed_tables(program):
     assert misses(program) == {}
 
 
+# The statistic that each other reading must spoil
+SPOILED = {
+    "bayes2-sum-not-zeroed": ("bayes2", "adj_r2"),
+    "ridge-cost-not-zeroed": ("ridge", "cost1"),
+    "mean-divided-each-row": ("ridge - bayes1", "cost1"),
+    "entry-at-10": ("forward", "predictors"),
+    "ik-in-ridge-rss": ("ridge", "cost1"),
+    "ik-for-iik": ("ridge - bayes2", "cost2"),
+    "integer-costs": ("bayes1", "predictors"),
+    "alias-keeps-mse": ("bayes2", "i2"),
+    "bms2-not-aliased": ("bayes2", "mse"),
+    "v2-not-zeroed": ("forward", "adj_r2"),
+    "ni-for-n1": ("ridge", "i1"),
+    "d2-overwrites-mse": ("ridge", "mse"),
+    "costs-exchanged": ("ridge", "cost2"),
+}
+
+
 @pytest.mark.usefixtures("fortran")
-@pytest.mark.parametrize(
-    ("file", "old", "new", "method"),
-    [
-        ("main.f", "NR,.05,.50", "NR,.10,.50", "forward"),
-        ("main.f", "RSSR,IIK,NI", "RSSR, IK,NI", "ridge - bayes2"),
-        (
-            "main.f",
-            "      ABRSY=ABRSY+GRSS",
-            "      ABRSY=ABRSY+GRSS; ABMSY=ABMSY-BMS2+ZLOST\nC",
-            "bayes2",
-        ),
-        ("mess.f", "IJK=I+N1", "IJK=I+NI", "ridge"),
-    ],
-    ids=["entry at .10", "IK for IIK", "BMS2 not aliased", "NI for N1"],
-)
-def test_a_misread_listing_fails(tmp_path, monkeypatch, file, old, new, method):
+@pytest.mark.parametrize("reading", listing.alternatives(), ids=lambda reading: reading["name"])
+def test_another_reading_of_the_listing_fails(tmp_path, monkeypatch, reading):
     monkeypatch.setenv("BASKIN77_CACHE", str(tmp_path / "cache"))
-    misread = edited_fortran(tmp_path, f"appendix_e/{file}", old, new)
-    assert method in {key[2] for key in misses(misread)}
+    program = edited_fortran(tmp_path, reading["file"], reading["old"], reading["new"])
+    assert SPOILED[reading["name"]] in {key[2:] for key in misses(program)}
