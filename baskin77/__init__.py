@@ -7,8 +7,8 @@ from baskin77.errors import InputError
 
 if TYPE_CHECKING:
     from baskin77.engine.replay import replay as replay
+    from baskin77.engine.samples import simulate_samples as simulate_samples
     from baskin77.engine.simulate import simulate as simulate
-    from baskin77.engine.simulate import simulate_samples as simulate_samples
     from baskin77.findings.audit import audit as audit
     from baskin77.inference.calibrate import calibrate as calibrate
     from baskin77.programs.diff import diff as diff
@@ -29,7 +29,7 @@ _HOMES = {
     "run": "programs.run",
     "select": "selection.select",
     "simulate": "engine.simulate",
-    "simulate_samples": "engine.simulate",
+    "simulate_samples": "engine.samples",
     "tables": "study.printed",
 }
 __all__ = ["InputError", *_HOMES]

@@ -40,7 +40,15 @@ def one_of(what: str, value: str, choices: Collection[str]) -> str:
     return name
 
 
-def listed(names: Iterable[object]) -> str:
+def names(what: str, given: str | Iterable[str] | None) -> list[str]:
+    """Names that were listed, or written with commas between them."""
+    several = [given] if isinstance(given, str) else [] if given is None else given
+    if not isinstance(several, Iterable):
+        raise InputError(f"{what} must be a name or a list of names, not {given!r}")
+    return [word.strip() for each in several for word in str(each).split(",") if word.strip()]
+
+
+def listed(items: Iterable[object]) -> str:
     """Names as a sentence lists them: a, b and c."""
-    *others, last = map(str, names)
+    *others, last = map(str, items)
     return f"{', '.join(others)} and {last}" if others else last

@@ -12,8 +12,8 @@ def rss(x, y, subset):
     return least_squares(x[:, sorted(subset)], y)[2]
 
 
-def p_value(x, y, smaller, added):
-    larger, df = rss(x, y, {*smaller, added}), len(y) - len(smaller) - 2
+def p_value(x, y, smaller, added, df=None):
+    larger, df = rss(x, y, {*smaller, added}), df or len(y) - len(smaller) - 2
     return stats.f.sf((rss(x, y, smaller) - larger) / (larger / df), 1, df)
 
 
@@ -26,11 +26,11 @@ def remove_all(x, y, kept, level):
     return kept
 
 
-def forward(x, y, level=0.05, removal=1.0):
+def forward(x, y, level=0.05, removal=1.0, df=None):
     kept = set()
     while outside := set(range(x.shape[1])) - kept:
         best = min(outside, key=lambda j: rss(x, y, kept | {j}))
-        if p_value(x, y, kept, best) > level:
+        if p_value(x, y, kept, best, df) > level:
             break
         kept = remove_all(x, y, kept | {best}, removal)
     return kept
@@ -42,11 +42,21 @@ def cheapest(x, y, price):
     return set(min(subsets, key=lambda s: rss(x, y, s) + price(s)))
 
 
-def ridge(x, y, threshold=0.05, at="any", by_ridge_weights=False, refit=True):
+def ridge(
+    x,
+    y,
+    threshold=0.05,
+    at="any",
+    by_ridge_weights=False,
+    refit=True,
+    sign_rule=True,
+    trace_scale="standardised",
+    refit_scale="standardised",
+):
     """Raw weights."""
     x, y = x - x.mean(axis=0), y - y.mean()
-    sx, sy = np.linalg.norm(x, axis=0), np.linalg.norm(y)
-    z, t = x / sx, y / sy
+    units = {"raw": (1, 1), "standardised": (np.linalg.norm(x, axis=0), np.linalg.norm(y))}
+    z, t = x / units[trace_scale][0], y / units[trace_scale][1]
 
     def solve(columns, k):
         padded = np.vstack([z[:, columns], np.sqrt(k) * np.eye(columns.sum())])
@@ -58,9 +68,11 @@ def ridge(x, y, threshold=0.05, at="any", by_ridge_weights=False, refit=True):
     trace = np.array([solve(everything, k) for k in np.linspace(0, 1, 11)])
     small = abs(trace) < threshold
     small = {"any": small.any(0), "all": small.all(0), "zero": small[0], "one": small[-1]}[at]
-    kept = ~small & (trace * trace[0] >= 0).all(0)
+    kept = ~small & ((trace * trace[0] >= 0).all(0) | (not sign_rule))
     if not kept.any():
         return np.zeros(len(kept))
+    sx, sy = units[refit_scale]
+    z, t = x / sx, y / sy
     fitted = kept if refit else everything
     b, p = solve(fitted, 0), fitted.sum()
     variance = ((t - z @ b) ** 2).sum() / (len(t) - p - 1)

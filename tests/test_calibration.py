@@ -5,19 +5,20 @@ import pytest
 from pytest import approx
 
 import baskin77
-from baskin77.engine.options import AS_PROGRAMMED, Options
-from baskin77.engine.replay import replay_variants
-from baskin77.inference import evidence, stored
-from baskin77.inference.compare import Yardstick, measures
-from baskin77.inference.fingerprint import fingerprints
+from baskin77.inference import stored
 from baskin77.inference.model import Model
-from baskin77.inference.synthetic import made_up_study
 from baskin77.inputs.cells import read_cells
 from baskin77.inputs.deck import read_deck
 from baskin77.inputs.populations import study_deck
 from baskin77.study.bands import EIGENVALUES, PAIRS, VALIDITY_BANDS, outside_band
-from baskin77.study.cells import as_array, cell_keys, leaked_error_variance, rounded
-from baskin77.study.design import DEFECTS, KEYS, POPULATIONS
+from baskin77.study.cells import (
+    UNITS,
+    as_array,
+    as_frame,
+    leaked_error_variance,
+    rounded,
+)
+from baskin77.study.design import KEYS, POPULATIONS
 from tests.helpers import cli, refusal
 
 TWO = baskin77.tables().query("population in ['L1', 'M3']")
@@ -43,16 +44,14 @@ def test_every_shipped_set_is_admissible_and_has_its_own_predictors():
 
 
 def test_a_made_up_study_is_recovered():
-    truth, tables = made_up_study((1,), AS_PROGRAMMED)
-    frame = baskin77.tables().set_index(KEYS)
-    frame.loc[cell_keys(), "value"] = tables.ravel()
-    low = frame.reset_index().query("population.str.startswith('L')")
-    found = baskin77.calibrate(low).populations
-    assert [p.rho2 for p in found] == approx([p.rho2 for p in truth[:5]], abs=0.002)
-    replays = replay_variants(found, [AS_PROGRAMMED], 60, (2,))[0].table_cells
-    z = Yardstick.of(replays).z(tables[:5])[:, [0, 2]].ravel()
+    truth, levels = study_deck()[:5], {"defects": "all", "nested": False}
+    tables = rounded(baskin77.replay(truth, **levels).table_cells[0])
+    found = baskin77.calibrate(as_frame({"value": tables}, POPULATIONS[:5])).populations
+    assert [p.rho2 for p in found] == approx([p.rho2 for p in truth], abs=0.002)
+    replays = baskin77.replay(found, replays=60, seed=2, **levels).table_cells
+    z = (tables - replays.mean(axis=0)) / np.sqrt(replays.var(axis=0) + UNITS**2 / 12)
     # One more run's error, as the golden test allows, would give an RMS z of root 2.
-    assert measures(z)["rms_z"] < 2
+    assert np.sqrt(np.mean(z[:, [0, 2]] ** 2)) < 2
 
 
 def test_nothing_from_another_n_enters_the_fit(two):
@@ -103,23 +102,7 @@ def test_a_run_of_a_numbered_deck_is_read_as_the_studys():
 
 def test_the_models_covariance_is_that_of_replays():
     populations = study_deck()[:2]
-    replays = replay_variants(populations, [AS_PROGRAMMED], 400, (3,), [50])[0].table_cells
-    variances = np.diag(Model(AS_PROGRAMMED, [50], 16384, (4,)).covariance(populations))
+    replays = baskin77.replay(populations, replays=400, n=50, defects="all").table_cells
+    variances = np.diag(Model([50], 16384, 4).covariance(populations))
     # An SD from 400 replays has a relative error of 3.5%; allow four of those, and the model's.
     assert replays.std(axis=0).ravel() == approx(np.sqrt(variances), rel=0.17)
-
-
-@pytest.mark.parametrize(("ran", "verdict"), [(True, "favoured"), (False, "disfavoured")])
-def test_the_tables_can_tell_whether_a_defect_ran(ran, verdict):
-    defect = "ridge-raw-scale"
-    truth, tables = made_up_study((5,), Options([d for d in DEFECTS if ran or d != defect]))
-    found = evidence.weigh_defects(tables[5:6, 1:2], truth[5:6], (6,), [defect], [50])
-    assert found[defect]["verdict"] == verdict
-
-
-def test_a_streams_fingerprint_is_read_off_its_tables():
-    sets = [member[:3] for member in stored.ensemble()[:6]]
-    *known, unseen = (replay_variants(s, [AS_PROGRAMMED], 60, (i,))[0] for i, s in enumerate(sets))
-    for at, found in enumerate(fingerprints(known, rounded(unseen.table_cells))):
-        missed = np.sqrt(np.mean((found["estimates"] - unseen.fingerprints[:, at]) ** 2))
-        assert missed < 2 * found["error"] < found["stream_sd"] / 2

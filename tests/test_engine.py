@@ -2,30 +2,38 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import baskin77
 import port
 from baskin77.engine import draws
-from baskin77.engine.batch import by_sample, run_batch
-from baskin77.engine.options import THRESHOLD_AT, Options
-from baskin77.engine.rules.kernel import FITS
-from baskin77.engine.rules.scoring import SCORES
+from baskin77.engine.metrics import METRICS
+from baskin77.engine.options import FORWARD_DF, SCALES, THRESHOLD_AT, Options
+from baskin77.engine.plan import Plan, Populations
+from baskin77.engine.rules import scores as scoring
+from baskin77.engine.rules.lanes import WIDTH
+from baskin77.engine.rules.methods import METHODS as FITS
 from baskin77.inputs.populations import study_deck
 from baskin77.programs.job import Job
 from baskin77.programs.run import load_cards
 from baskin77.study.design import DEFECTS, METHODS, SIZES
 from baskin77.study.population import Population
 from tests import reference
+from tests.helpers import python
+
+SCORES = list(scoring.SCORES)
 
 
 def on_rows(rows, population, **options):
     """Scores, subsets and weights by sample and method, for rows drawn from the population."""
-    batch = draws.from_rows(rows @ np.linalg.inv(population.root).T)
-    rules = Options(**options).rules(rows.shape[1], population.predictors)
-    scores, fits = (by_sample(a, len(rows)) for a in run_batch(batch, population, rules, True))
-    return scores, fits[:, 0], fits[:, 1]
+    samples, n, variables = rows.shape
+    drawn = draws.from_rows(rows @ np.linalg.inv(population.root).T)
+    plan = Plan(tuple((method, Options(**options)) for method in FITS), tuple(METRICS))
+    blocks = np.zeros((1, len(FITS), len(drawn), variables, WIDTH))
+    scores = plan.scores(drawn, n, samples, Populations.of([population]), blocks)[0].T
+    weights = blocks[0].transpose(1, 3, 0, 2).reshape(-1, len(FITS), variables)[:samples, :, :-1]
+    return scores, weights != 0, weights
 
 
 def random_population(rng, p):
@@ -66,13 +74,17 @@ def test_with_every_defect_it_is_the_port(n):
     spare=st.sampled_from([2, 3, 10, 60]),
     entry=st.sampled_from([0.05, 0.15, 0.5]),
     costs=st.sampled_from([(1, 1 / 3), (4, 0.05)]),
-    threshold=st.sampled_from([0.05, 0.2]),
+    threshold=st.sampled_from([0, 0.05, 0.2]),
     at=st.sampled_from(list(THRESHOLD_AT)),
     by_ridge=st.booleans(),
     refit=st.booleans(),
+    sign_rule=st.booleans(),
+    scales=st.tuples(st.sampled_from(SCALES), st.sampled_from(SCALES)),
+    df=st.sampled_from(FORWARD_DF),
 )
+@settings(max_examples=150)
 def test_with_no_defect_it_is_brute_force(
-    seed, p, spare, entry, costs, threshold, at, by_ridge, refit
+    seed, p, spare, entry, costs, threshold, at, by_ridge, refit, sign_rule, scales, df
 ):
     rng, n = np.random.default_rng(seed), p + spare
     population = random_population(rng, p)
@@ -87,14 +99,18 @@ def test_with_no_defect_it_is_brute_force(
         ridge_threshold_at=at,
         ridge_k_weights="ridge" if by_ridge else "least-squares",
         ridge_refit=refit,
+        ridge_sign_rule=sign_rule,
+        ridge_trace_scale=scales[0],
+        ridge_refit_scale=scales[1],
+        forward_df=df,
     )
     sigma = population.matrix
     for i, (x, y) in enumerate(zip(rows[..., :p], rows[..., p], strict=True)):
         full = reference.rss(x, y, range(p))
         prices = costs[0] * np.sqrt(full) / p, costs[1] * full / p
-        ridge = reference.ridge(x, y, threshold, at, by_ridge, refit)
+        ridge = reference.ridge(x, y, threshold, at, by_ridge, refit, sign_rule, *scales)
         subsets = {
-            "forward": reference.forward(x, y, entry),
+            "forward": reference.forward(x, y, entry, df=n - 2 if df == "n-2" else None),
             "bayes1": reference.cheapest(x, y, lambda s, c=prices[0]: c * len(s)),
             "bayes2": reference.cheapest(x, y, lambda s, c=prices[1]: c * len(s)),
             "full": range(p),
@@ -157,3 +173,28 @@ def test_each_switch_changes_only_its_own_part(defect, methods, scores):
     changed = off[list(SCORES)] != on[list(SCORES)]
     assert set(off["method"][changed.any(axis=1)]) == methods
     assert scores is None or set(changed.columns[changed.any()]) == scores
+
+
+def test_fits_that_share_their_work_are_those_made_alone():
+    readings = [Options(d, ridge_threshold_at=at) for d in ("all", *DEFECTS) for at in THRESHOLD_AT]
+    fits = tuple((method, options) for options in readings for method in FITS)
+    drawn = draws.bartlett(np.random.default_rng(0), 11, 25, 20)
+    run = drawn, 25, 20, Populations.of(study_deck()[::7])
+    alone = np.concatenate([Plan((fit,)).scores(*run) for fit in fits], axis=2)
+    assert (Plan(fits).scores(*run) == alone).all()
+
+
+def test_the_rules_as_plain_numpy_agree_with_the_compiled_ones(tmp_path):
+    job = """pd.concat(
+        baskin77.simulate_samples(study_deck()[13], n=25, samples=32, baselines=True, defects=d)
+        for d in ("none", "all")
+    ).select_dtypes("number").to_numpy()"""
+    script = f"""
+import sys, numpy as np, pandas as pd, baskin77
+from baskin77.inputs.populations import study_deck
+np.save(sys.argv[1], {job})
+print(any("compiled_lanes" in name for name in sys.modules))"""
+    for jit_off in (0, 1):
+        done = python("-c", script, tmp_path / f"{jit_off}.npy", NUMBA_DISABLE_JIT=jit_off)
+        assert done.stdout.split() == [str(not jit_off)], done.stderr
+    assert np.load(tmp_path / "1.npy") == pytest.approx(np.load(tmp_path / "0.npy"), rel=1e-9)

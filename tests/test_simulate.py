@@ -15,7 +15,8 @@ from scipy import stats
 import baskin77
 from baskin77.inputs.populations import study_deck
 from baskin77.study.design import KEYS, METHODS, METRICS
-from tests.helpers import DATA, ROOT, cli, python, refusal
+from tests import reference
+from tests.helpers import DATA, ROOT, cli, least_squares, refusal
 
 L1, M3, H3 = (study_deck()[i] for i in (0, 7, 13))
 
@@ -79,7 +80,9 @@ def test_replays_share_one_stream_across_populations_and_sizes():
     full = result.cells.query("method == 'full' and metric == 'cost2'")["value"].to_numpy()
     scaled = full.reshape(300, 2, 3) / [[1 - L1.rho2], [1 - H3.rho2]]
     assert scaled == pytest.approx(np.stack([result.fingerprints] * 2, axis=1))
-    assert np.corrcoef(result.fingerprints.T)[1, 2] > 4 / 300**0.5
+    apart = baskin77.replay(L1, replays=300, nested=False)
+    nested, independent = (np.corrcoef(r.fingerprints.T)[1, 2] for r in (result, apart))
+    assert nested > 4 / 300**0.5 > abs(independent)
 
 
 def test_memory_is_flat():
@@ -94,6 +97,7 @@ def test_memory_is_flat():
     assert peak(1_000_000) < 1.5 * peak(50_000)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends a POSIX signal")
 def test_a_long_run_shows_progress_and_stops_on_ctrl_c():
     baskin77.simulate(L1, samples=1)  # so that the child finds compiled code
     command = [sys.executable, "-m", "baskin77", "simulate", "--samples", "1000000000"]
@@ -147,6 +151,91 @@ def test_limits_of_the_python_api():
             call()
 
 
-def test_without_numba_it_says_so():
-    done = python("-m", "baskin77", "simulate", NUMBA_DISABLE_JIT=1)
-    assert done.returncode == 2 and "NUMBA_DISABLE_JIT is set" in done.stderr
+def test_only_the_chosen_methods_and_metrics_run_and_give_the_same():
+    some = csv("--method", "Ridge", "--method", "full,bayes2", "--metric", "i2")
+    every = csv("--baselines").set_index(KEYS)
+    assert list(some["method"][:4]) == ["ridge", "full", "bayes2", "ridge"]
+    assert some[["value", "mcse"]].to_numpy() == pytest.approx(
+        every.loc[some.set_index(KEYS).index]
+    )
+
+
+def test_with_no_sign_rule_and_no_threshold_ridge_drops_nothing():
+    kept = csv(
+        "--no-ridge-sign-rule", "--ridge-threshold", 0, "--method=ridge", "--metric=predictors"
+    )
+    assert kept["value"].to_numpy() == pytest.approx(10)
+
+
+def test_a_longer_run_begins_with_a_shorter_one():
+    short, longer, longest = (
+        baskin77.simulate_samples(H3, n=25, samples=count) for count in (7, 100, 2500)
+    )
+    assert short.equals(longest[: len(short)]) and longer.equals(longest[: len(longer)])
+
+
+def test_pooled_errors_are_the_spread_of_pooled_means():
+    populations, asked = [L1, M3, H3, study_deck()[12], np.eye(4) * 0.6 + 0.4], {"n": 30}
+    runs = [baskin77.simulate(populations, pooled=True, seed=s, **asked) for s in range(300)]
+    for table in ("cells", "differences"):
+        values, errors = (np.array([getattr(r, table)[c] for r in runs]) for c in ("value", "mcse"))
+        # An SD from 300 runs has a relative error of 1 / sqrt(600); allow four.
+        assert values.std(axis=0) == pytest.approx(errors.mean(axis=0), rel=4 / 600**0.5)
+    apart = baskin77.simulate(populations, seed=0, **asked)
+    assert runs[0].values[0] == pytest.approx(apart.values.mean(axis=0))
+    assert set(csv("--pooled")["population"]) == {"pooled"}
+
+
+def test_a_mean_that_does_not_exist_is_no_number():
+    cells = csv("--n", 12, "--n", 13, "--baselines")
+    missing = cells[cells["value"].isna()]
+    assert set(missing["n"]) == {12} and len(missing) == 15 * 6 * 4 and missing["mcse"].isna().all()
+    assert set(missing["metric"]) == {"mse", "i2", "new_cost1", "new_cost2"}
+
+
+class LeastSquares:
+    """As much of a scikit-learn model as the engine asks for."""
+
+    def __init__(self, power=1):
+        self.power = power
+
+    def fit(self, x, y):
+        self.slopes, self.constant, _ = least_squares(x, y)
+
+    def predict(self, x):
+        return x**self.power @ self.slopes + self.constant
+
+
+def test_a_users_method_sees_the_same_samples():
+    mine = {
+        "function": lambda x, y: reference.weights_of(x, y, reference.forward(x, y)),
+        "model": LeastSquares(),
+    }
+    result = baskin77.simulate([L1, H3], n=25, samples=20, baselines=True, extra_methods=mine)
+    gaps = result.differences.set_index(["method", "versus"]).sort_index()[["value", "mcse"]]
+    for twins in (("function", "forward"), ("model", "full")):
+        assert gaps.loc[twins].to_numpy() == pytest.approx(np.zeros((18, 2)), abs=1e-6)
+    assert (gaps.loc["function", "full"]["mcse"] > 1e-4).all()
+
+
+def test_a_users_rows_are_normal():
+    seen = []
+    spy = {"spy": lambda x, y: seen.append(y[[0, 11]]) or np.zeros(10)}
+    baskin77.simulate(H3, n=12, samples=2000, method="spy", extra_methods=spy)
+    assert stats.kstest(np.ravel(seen), "norm").pvalue > 0.001
+
+
+@pytest.mark.parametrize(
+    ("mine", "cause"),
+    [
+        ({"ridge": LeastSquares()}, "no built-in method"),
+        ({"a": LeastSquares}, "must be a function"),
+        ({"a": LeastSquares(2)}, "not linear"),
+        ({"a": lambda x, y: [1, 2]}, "10 finite weights"),
+        ({"a": lambda x, y: 1 / 0}, "a failed: ZeroDivisionError"),
+        ([len], "must be a dict"),
+    ],
+)
+def test_a_bad_method_is_refused(mine, cause):
+    with pytest.raises(baskin77.InputError, match=cause):
+        baskin77.simulate(L1, extra_methods=mine)

@@ -61,6 +61,11 @@ def ridge_options(
             help=f"The k at which a small weight drops a predictor.  [default: {at}]",
         ),
         click.option(
+            "--ridge-sign-rule/--no-ridge-sign-rule",
+            default=True,
+            help="Drop a predictor whose weight changes sign along the trace.",
+        ),
+        click.option(
             "--ridge-k-weights",
             type=click.Choice(["least-squares", "ridge"], False),
             default="least-squares",

@@ -15,21 +15,35 @@ from baskin77.cli.shared import (
     sizes_option,
     workers_option,
 )
+from baskin77.errors import InputError
 from baskin77.study.design import DEFECTS, SAMPLES
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_SCALE = click.Choice(["standardised", "raw"], False)
 
 
 @click.command(epilog="\b\nThe defects:\n  " + "\n  ".join(DEFECTS))
 @click.argument("populations", type=PATH, nargs=-1)
 @sizes_option
 @click.option("--samples", default=SAMPLES, show_default=True, help="Samples a condition.")
+@click.option("--method", multiple=True, help="Run only this; repeatable.  [default: his four]")
+@click.option("--metric", multiple=True, help="Give only this; repeatable.  [default: his seven]")
 @click.option("--defects", default="none", show_default=True, help="none, all, or NAME,NAME,...")
 @click.option("--entry", default=0.05, show_default=True, help="Forward's level to enter.")
+@click.option(
+    "--forward-df",
+    type=click.Choice(["n-p-1", "n-2"], False),
+    default="n-p-1",
+    help="The F test's degrees of freedom; his text has n-2.  [default: n-p-1]",
+)
 @click.option("--cost1", default=1.0, help="C in Cost 1's C (p/K) sqrt(RSS).  [default: 1]")
 @click.option("--cost2", default=1 / 3, help="C in Cost 2's C (p/K) RSS.  [default: 1/3]")
 @ridge_options()
+@click.option("--ridge-trace-scale", type=_SCALE, help="[default: raw only under ridge-raw-scale]")
+@click.option("--ridge-refit-scale", type=_SCALE, help="[default: likewise]")
+@click.option("--pooled", is_flag=True, help="Give means over the populations.")
 @click.option("--baselines", is_flag=True, help="Add full, ridge_ls and the costs on new data.")
 @click.option("--differences", is_flag=True, help="Show paired differences between methods.")
 @seed_option
@@ -44,6 +58,8 @@ def simulate(populations: tuple[Path, ...], differences: bool, csv: bool, **rest
     from baskin77.engine.simulate import simulate
 
     result = simulate(populations or None, progress=True, **rest)
+    if differences and len(result.methods) < 2:
+        raise InputError("--differences needs at least two methods")
     frame = result.differences if differences else result.cells
     if csv:
         print_csv(frame)

@@ -5,25 +5,49 @@ means. Draws come in blocks, indexed by block, element and lane. Any population 
 variables can use them, so populations share their random numbers, as they did in 1977.
 """
 
+import enum
+from collections.abc import Sequence
+
 import numpy as np
 
 from baskin77.arrays import Matrix
-from baskin77.engine.rules.lanes import WIDTH
+from baskin77.engine.rules.lanes import WIDTH, entry_point
+from baskin77.study.design import SAMPLES
 
 
-def generator(*key: int) -> np.random.Generator:
-    """A stream for a seed and a piece of work, whichever thread takes it up."""
-    return np.random.Generator(np.random.SFC64(np.random.SeedSequence(key[0], spawn_key=key[1:])))
+class Stream(enum.IntEnum):
+    """What random numbers are for. Each purpose has its own, so no two share by accident."""
+
+    SIMULATION, ROWS, REPLAY, CALIBRATION, PRIOR, BANK, EXAMPLE = range(7)
+
+
+def generator(seed: int, purpose: Stream, *piece: int) -> np.random.Generator:
+    """The random numbers of one piece of work, whichever thread takes it up."""
+    sequence = np.random.SeedSequence(seed, spawn_key=(purpose, *piece))
+    return np.random.Generator(np.random.SFC64(sequence))
 
 
 def bartlett(rng: np.random.Generator, variables: int, n: int, samples: int) -> Matrix:
-    """Draws whose cost does not depend on N, by Bartlett's decomposition."""
-    blocks, triangle = -(-samples // WIDTH), variables * (variables + 1) // 2
-    draws = rng.standard_normal((blocks, triangle + variables, WIDTH))
-    for i in range(variables):
-        draws[:, i * (i + 3) // 2] = np.sqrt(rng.chisquare(n - 1 - i, (blocks, WIDTH)))
-    draws[:, triangle:] /= np.sqrt(n)
+    """Draws whose cost does not depend on N, by Bartlett's decomposition.
+
+    They are made block by block, so more samples begin with the same ones as fewer.
+    """
+    draws = np.empty((-(-samples // WIDTH), variables * (variables + 3) // 2, WIDTH))
+    _fill(rng, variables, n, draws)
     return draws
+
+
+@entry_point
+def _fill(rng: np.random.Generator, variables: int, n: int, draws: Matrix) -> None:
+    means = variables * (variables + 1) // 2
+    for block in range(len(draws)):
+        for i in range(variables):
+            diagonal = i * (i + 3) // 2
+            for lane in range(WIDTH):
+                for at in range(diagonal - i, diagonal):
+                    draws[block, at, lane] = rng.standard_normal()
+                draws[block, diagonal, lane] = np.sqrt(rng.chisquare(n - 1 - i))
+                draws[block, means + i, lane] = rng.standard_normal() / np.sqrt(n)
 
 
 def from_rows(rows: Matrix) -> Matrix:
@@ -37,6 +61,28 @@ def from_rows(rows: Matrix) -> Matrix:
     return np.ascontiguousarray(whole.transpose(0, 2, 1))
 
 
-def residual_squares(draws: Matrix, variables: int, samples: int) -> Matrix:
-    """The full model's RSS / (1 - rho^2) in each sample, which is the same in any population."""
-    return draws[:, variables * (variables + 1) // 2 - 1].ravel()[:samples] ** 2
+def to_rows(draw: Matrix, variables: int, n: int, rng: np.random.Generator) -> Matrix:
+    """Observations with exactly one sample's means and cross-products, and otherwise random.
+
+    Given those, normal rows are a uniformly random orthonormal frame, centred, times the factor.
+    """
+    factor = np.zeros((variables, variables))
+    factor[np.tril_indices(variables)] = draw[:-variables]
+    noise = rng.standard_normal((n, variables))
+    frame, triangle = np.linalg.qr(noise - noise.mean(axis=0))
+    return (frame * np.sign(np.diag(triangle))) @ factor.T + draw[-variables:]
+
+
+def of_study(
+    rng: np.random.Generator, variables: int, sizes: Sequence[int], nested: bool
+) -> list[Matrix]:
+    """One study's draws for each size. Nested ones are all cut from one stream of rows."""
+    if not nested:
+        return [bartlett(rng, variables, n, SAMPLES) for n in sizes]
+    rows = rng.standard_normal((SAMPLES * max(sizes), variables))
+    return [from_rows(rows[: SAMPLES * n].reshape(SAMPLES, n, variables)) for n in sizes]
+
+
+def fingerprint(draws: Matrix, variables: int) -> float:
+    """A study's mean of the full model's RSS / (1 - rho^2), which is the same in any population."""
+    return float(np.mean(draws[:, variables * (variables + 1) // 2 - 1].ravel()[:SAMPLES] ** 2))

@@ -10,22 +10,21 @@ from baskin77.arrays import Matrix
 @dataclass(frozen=True)
 class Moments:
     count: int
-    mean: Matrix  # by score and method
-    products: Matrix  # centred sums, by score, method and method
+    mean: Matrix  # by population, score and method
+    products: Matrix  # centred sums, by population, score, method and method
 
     @classmethod
-    def of(cls, blocks: Matrix, count: int) -> "Moments":
-        """From scores by block, method, score and lane, of which `count` samples are wanted."""
-        scores = blocks.transpose(2, 1, 0, 3).copy()
-        scores = scores.reshape(*scores.shape[:2], -1)[..., :count]
-        mean = scores.mean(axis=-1)
+    def of(cls, scores: Matrix) -> "Moments":
+        """From scores by population, score, method and sample. It centres them in place."""
+        count = scores.shape[-1]
+        mean = scores @ np.full(count, 1 / count)
         scores -= mean[..., None]
-        return cls(count, mean, scores @ scores.transpose(0, 2, 1))
+        return cls(count, mean, np.vecdot(scores[..., None, :], scores[..., None, :, :]))
 
     def __add__(self, other: "Moments") -> "Moments":
         """Chan, Golub and LeVeque's update, which loses no digits to large means."""
         count, gap = self.count + other.count, other.mean - self.mean
-        between = gap[:, :, None] * gap[:, None, :] * (self.count * other.count / count)
+        between = gap[..., None] * gap[..., None, :] * (self.count * other.count / count)
         mean = self.mean + gap * (other.count / count)
         return Moments(count, mean, self.products + other.products + between)
 

@@ -1,18 +1,18 @@
-"""What a user can vary in the study, and the kernel's rules that follow from it."""
+"""What a user can vary in the study, and the settings of the rules that follow from it."""
 
 import functools
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.special import betainccinv
 
 from baskin77.arrays import Matrix
-from baskin77.engine.rules.kernel import Rules
 from baskin77.engine.rules.ridge import TRACE_STEPS, Ridge
-from baskin77.engine.rules.scoring import Scoring
 from baskin77.engine.rules.stepwise import Walk
-from baskin77.errors import InputError, number, one_of
+from baskin77.engine.rules.subsets import MAX_PREDICTORS
+from baskin77.errors import InputError, names, number, one_of
 from baskin77.study.design import DEFECTS
 
 REMOVAL_1977 = 0.5
@@ -24,59 +24,81 @@ THRESHOLD_AT = {
     "all": (0, TRACE_STEPS, TRACE_STEPS + 1),
 }
 K_WEIGHTS = ("least-squares", "ridge")
+SCALES = ("standardised", "raw")
+FORWARD_DF = ("n-p-1", "n-2")
 
 
 @dataclass(frozen=True)
 class Options:
-    defects: str | Iterable[str] = "none"  # "none", "all", or names, listed or comma-separated
-    entry: float = 0.05  # forward's level to enter
-    cost1: float = 1.0  # a subset of p costs cost1 (p/K) sqrt(RSS) ...
-    cost2: float = 1 / 3  # ... or cost2 (p/K) RSS
+    """`simulate` documents each field."""
+
+    defects: Any = "none"  # "none", "all", or names; a frozenset of names once checked
+    entry: float = 0.05
+    forward_df: str = "n-p-1"
+    cost1: float = 1.0
+    cost2: float = 1 / 3
     ridge_threshold: float = 0.05
     ridge_threshold_at: str = "any"
+    ridge_sign_rule: bool = True
     ridge_k_weights: str = "least-squares"
     ridge_refit: bool = True
+    ridge_trace_scale: str | None = None  # by default, as `ridge-raw-scale` says
+    ridge_refit_scale: str | None = None
 
     def __post_init__(self) -> None:
         checked = {
             "defects": _defects(self.defects),
             "entry": number("the entry level", self.entry, 0, 1),
+            "forward_df": one_of("degrees of freedom", self.forward_df, FORWARD_DF),
             "cost1": number("cost1", self.cost1, 0, 1e6),
             "cost2": number("cost2", self.cost2, 0, 1e6),
             "ridge_threshold": number("the ridge threshold", self.ridge_threshold, 0, 1e6),
             "ridge_threshold_at": one_of("k", self.ridge_threshold_at, THRESHOLD_AT),
             "ridge_k_weights": one_of("weights", self.ridge_k_weights, K_WEIGHTS),
         }
+        for name in ("ridge_trace_scale", "ridge_refit_scale"):
+            checked[name] = getattr(self, name) and one_of("scale", getattr(self, name), SCALES)
         for name, value in checked.items():
             object.__setattr__(self, name, value)
 
     def ridge(self) -> Ridge:
+        scale = "raw" if "ridge-raw-scale" in self.defects else "standardised"
         return Ridge(
             self.ridge_threshold,
             *THRESHOLD_AT[self.ridge_threshold_at],
+            sign_rule=bool(self.ridge_sign_rule),
             refit=bool(self.ridge_refit),
             k_from_ridge_weights=self.ridge_k_weights == "ridge",
-            raw_scale="ridge-raw-scale" in self.defects,
+            raw_trace=(self.ridge_trace_scale or scale) == "raw",
+            raw_refit=(self.ridge_refit_scale or scale) == "raw",
+            uncentred="ridge-uncentred" in self.defects,
             k_from_spread="ridge-k-from-weights" in self.defects,
             k_cap="ridge-k-cap" in self.defects,
         )
 
-    def rules(self, n: int, p: int) -> Rules:
+    def walk(self, n: int, p: int) -> Walk:
         removes = "forward-removes" in self.defects
-        levels = (
-            partial_limits(self.entry, n, p),
-            partial_limits(max(self.entry, REMOVAL_1977), n, p),
+        tested = 1 if self.forward_df == "n-2" else p  # the first test has n - 2 in either case
+        enter, remove = (
+            np.resize(partial_limits(level, n, tested), MAX_PREDICTORS)  # one length, one compile
+            for level in (self.entry, max(self.entry, REMOVAL_1977))
         )
-        return Rules(
-            n,
-            # RLSTEP gives up after 2p tests, which is p + 1 entries.
-            Walk(*levels, entries=p + removes, removals=int(removes)),
-            self.ridge(),
-            "ridge-uncentred" in self.defects,
-            self.cost1,
-            self.cost2,
-            smallest_subset=int("no-empty-subset" in self.defects),
-            scoring=Scoring(*(f.replace("_", "-") in self.defects for f in Scoring._fields)),
+        # RLSTEP gives up after 2p tests, which is p + 1 entries.
+        return Walk(enter, remove, entries=p + removes, removals=int(removes))
+
+    def settings(self, method: str, n: int, p: int) -> dict[str, Any]:
+        """All that the rules read, as `fit.settings`."""
+        return (
+            self.walk(n, p)._asdict()
+            | self.ridge()._asdict()
+            | {
+                "cost1": self.cost1,
+                "cost2": self.cost2,
+                "smallest_subset": int("no-empty-subset" in self.defects),
+                "aliased": method == "bayes2" and "bayes2-alias" in self.defects,
+                "r2_mixed_scale": "r2-mixed-scale" in self.defects,
+                "no_intercept_error": "no-intercept-error" in self.defects,
+            }
         )
 
 
@@ -86,13 +108,12 @@ def partial_limits(level: float, n: int, p: int) -> Matrix:
     return betainccinv(0.5, (n - 2 - np.arange(p)) / 2, level)
 
 
-def _defects(given: str | Iterable[str]) -> frozenset[str]:
-    words = given.split(",") if isinstance(given, str) else given
+def _defects(given: str | Iterable[str] | None) -> frozenset[str]:
     choices = ("none", "all", *DEFECTS)
-    names = {one_of("defect", word.replace("_", "-"), choices) for word in words}
-    if len(names) > 1 and names & {"none", "all"}:
+    found = {one_of("defect", word.replace("_", "-"), choices) for word in names("defects", given)}
+    if len(found) > 1 and found & {"none", "all"}:
         raise InputError("defects are `none`, `all`, or a list of names, but not a mix of those")
-    return frozenset(DEFECTS if "all" in names else names - {"none"})
+    return frozenset(DEFECTS if "all" in found else found - {"none"})
 
 
-AS_PROGRAMMED = Options("all")
+AS_PROGRAMMED, CORRECTED = Options("all"), Options()

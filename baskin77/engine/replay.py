@@ -1,35 +1,34 @@
-"""Whole replays of the 1977 design, in which every cell has its 1977 dependence on the others."""
+"""Whole repeats of the 1977 design, in which the populations share their random numbers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from baskin77.arrays import Matrix
 from baskin77.engine import draws
-from baskin77.engine.batch import ALL_METRICS, run_batch, to_metrics
+from baskin77.engine.metrics import METRICS
 from baskin77.engine.options import Options
-from baskin77.engine.rules.kernel import FITS
-from baskin77.engine.rules.scoring import SCORES
+from baskin77.engine.plan import Plan, Populations
+from baskin77.engine.request import options_among
+from baskin77.engine.rules.methods import METHODS
 from baskin77.engine.workers import in_order
 from baskin77.errors import InputError, valid_seed, whole_number, whole_numbers
 from baskin77.inputs.populations import Source, load
 from baskin77.output import progress_bar
-from baskin77.study.design import CELLS, DEFAULT_SEED, KEYS, SAMPLES, SIZES
-from baskin77.study.population import Population
+from baskin77.study.cells import table_cells
+from baskin77.study.design import DEFAULT_SEED, KEYS, SAMPLES, SIZES
 
 MAX_N = 1000
 MAX_CONDITIONS = 450_000  # replays times populations times sizes
-_METHOD, _METRIC = np.array([(FITS.index(a), ALL_METRICS.index(b)) for a, b in CELLS]).T
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False, eq=False)
 class Replays:
     populations: list[str]
     sizes: list[int]
-    values: Matrix  # by replay, population, size, method (FITS) and metric (ALL_METRICS)
+    values: Matrix  # by replay, population, size, method and metric, in the order of `cells`
     fingerprints: Matrix  # by replay and size: the mean of the full model's RSS / (1 - rho^2)
 
     @property
@@ -40,13 +39,16 @@ class Replays:
     @property
     def cells(self) -> pd.DataFrame:
         """replay, population, n, method, metric, value"""
-        levels = range(1, len(self.values) + 1), self.populations, self.sizes, FITS, ALL_METRICS
+        numbers = range(1, len(self.values) + 1)
+        levels = numbers, self.populations, self.sizes, list(METHODS), list(METRICS)
         index = pd.MultiIndex.from_product(levels, names=["replay", *KEYS])
         return pd.DataFrame({"value": self.values.ravel()}, index).reset_index()
 
+    def __repr__(self) -> str:
+        return "<{} replays of {} populations at {} sizes>".format(*self.values.shape)
 
-def table_cells(values: Matrix) -> Matrix:
-    return values[..., _METHOD, _METRIC]
+    def _repr_html_(self) -> str:
+        return str(self.cells._repr_html_())
 
 
 def replay(
@@ -54,63 +56,62 @@ def replay(
     *,
     replays: int = 1,
     n: int | Iterable[int] = SIZES,
+    nested: bool = True,
+    defects: str | Iterable[str] | None = "none",
+    entry: float = Options.entry,
+    forward_df: str = Options.forward_df,
+    cost1: float = Options.cost1,
+    cost2: float = Options.cost2,
+    ridge_threshold: float = Options.ridge_threshold,
+    ridge_threshold_at: str = Options.ridge_threshold_at,
+    ridge_sign_rule: bool = True,
+    ridge_k_weights: str = Options.ridge_k_weights,
+    ridge_refit: bool = True,
+    ridge_trace_scale: str | None = None,
+    ridge_refit_scale: str | None = None,
     seed: int = DEFAULT_SEED,
     workers: int | None = None,
     progress: bool = False,
-    **options: Any,
 ) -> Replays:
-    """Repeat the design: 200 samples a condition, all cut from one stream of rows.
+    """Repeat the whole design: 200 samples a condition, with every method and metric.
 
-    Populations share the stream, and a smaller N uses the start of a larger one's rows.
-    `options` are those of `simulate`; give `defects="all"` for the study as programmed.
+    Parameters
+    ----------
+    replays : int
+        How many times.
+    nested : bool
+        Cut each smaller N from the start of a larger one's rows, as `run` does. If false, the
+        sizes are independent.
+    The others are those of `simulate`.
+
+    Returns
+    -------
+    Replays
+        `.cells` has each replay's means as a DataFrame, and `.values` as an array.
+
+    Examples
+    --------
+    >>> import baskin77
+    >>> baskin77.replay(replays=2, defects="all")
+    <2 replays of 15 populations at 3 sizes>
     """
-    found = load(populations)
+    options, found, seed = options_among(locals()), load(populations), valid_seed(seed)
     if len({population.predictors for population in found}) > 1:
         raise InputError("populations that share a stream must have as many predictors each")
-    sizes = whole_numbers("N", n, found[0].predictors + 2, MAX_N)
+    variables, stack = found[0].predictors + 1, Populations.of(found)
+    sizes = whole_numbers("N", n, variables + 1, MAX_N)
     count = whole_number("replays", replays, 1, MAX_CONDITIONS // (len(found) * len(sizes)))
-    with progress_bar("Replaying", count, progress) as bar:
-        variants = [Options(**options)]
-        return replay_variants(found, variants, count, (valid_seed(seed),), sizes, workers, bar)[0]
-
-
-def replay_variants(
-    populations: Sequence[Population],
-    variants: Sequence[Options],
-    count: int,
-    key: tuple[int, ...],
-    sizes: Sequence[int] = SIZES,
-    workers: int | None = None,
-    bar: Any = None,
-) -> list[Replays]:
-    """The same replays under each set of options. `key` is a seed, then numbers for a purpose."""
-    p = populations[0].predictors
-    rho2 = np.array([[population.rho2] for population in populations])
-    values = np.empty((len(variants), count, len(populations), len(sizes), len(FITS), len(SCORES)))
+    plan = Plan(tuple((method, options) for method in METHODS), tuple(METRICS))
+    values = np.empty((count, len(found), len(sizes), len(METHODS), len(METRICS)))
     fingerprints = np.empty((count, len(sizes)))
 
     def work(number: int) -> None:
-        stream = draws.generator(*key, number).standard_normal((SAMPLES * max(sizes), p + 1))
-        for at, n in enumerate(sizes):
-            batch = draws.from_rows(stream[: SAMPLES * n].reshape(SAMPLES, n, p + 1))
-            fingerprints[number, at] = draws.residual_squares(batch, p + 1, SAMPLES).mean()
-            for v, options in enumerate(variants):
-                means = mean_scores(batch, SAMPLES, populations, options, n)
-                values[v, number, :, at] = to_metrics(means, rho2)[0]
+        rng = draws.generator(seed, draws.Stream.REPLAY, number)
+        for at, drawn in enumerate(draws.of_study(rng, variables, sizes, nested)):
+            values[number, :, at] = plan.values(drawn, sizes[at], SAMPLES, stack)
+            fingerprints[number, at] = draws.fingerprint(drawn, variables)
 
-    for _ in in_order(work, range(count), workers):
-        if bar is not None:
-            bar.update(len(variants))
-    names = [population.name for population in populations]
-    return [Replays(names, list(sizes), variant, fingerprints) for variant in values]
-
-
-def mean_scores(
-    batch: Matrix, samples: int, populations: Sequence[Population], options: Options, n: int
-) -> Matrix:
-    """By population, method and score."""
-    rules = options.rules(n, populations[0].predictors)
-    share = (np.arange(batch[:, 0].size) < samples).reshape(len(batch), -1, 1) / samples
-    return np.array(
-        [(run_batch(batch, p, rules)[0] @ share[:, None]).sum(axis=0)[..., 0] for p in populations]
-    )
+    with progress_bar("Replaying", count, progress) as bar:
+        for _ in in_order(work, range(count), workers):
+            bar.update()
+    return Replays([population.name for population in found], sizes, values, fingerprints)

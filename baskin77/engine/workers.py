@@ -28,6 +28,9 @@ def in_order(
     Few tasks are queued at a time: memory stays flat, and Ctrl-C waits only for those running.
     """
     count = worker_count(workers)
+    if count == 1:
+        yield from map(work, tasks)
+        return
     pool = ThreadPoolExecutor(count)
     queued: deque[Future[Result]] = deque()
     try:

@@ -9,7 +9,6 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from baskin77.arrays import Matrix
-from baskin77.engine.batch import require_compiler
 from baskin77.engine.workers import worker_count
 from baskin77.errors import InputError, valid_seed, whole_number
 from baskin77.findings import cell_checks, corrected, effects, replication
@@ -81,7 +80,6 @@ def audit(
     """Audit the printed tables, or your own transcription of them (a file or a DataFrame)."""
     count, seed = whole_number("replays", replays, MIN_REPLAYS, MAX_REPLAYS), valid_seed(seed)
     threads = worker_count(workers)
-    require_compiler()
     cells, amended = _cells(tables)
     with threadpool_limits(1):
         return findings(run_all(cells, amended, count, seed, threads, progress), seed)

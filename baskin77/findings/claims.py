@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 
 from baskin77.arrays import Mask, Matrix
-from baskin77.engine.batch import ALL_METRICS
-from baskin77.engine.rules.kernel import FITS
+from baskin77.findings.runs import ALL_METRICS, FITS
 from baskin77.reporting.labels import LABELS
 from baskin77.study.design import DATA, POPULATIONS, SIZES
 

@@ -10,7 +10,6 @@ import pandas as pd
 
 from baskin77.arrays import Matrix
 from baskin77.engine.options import AS_PROGRAMMED, Options
-from baskin77.engine.replay import table_cells
 from baskin77.findings.effects import BETTER
 from baskin77.findings.intervals import estimate, mean_and_error, over_ensemble, reach
 from baskin77.findings.runs import (
@@ -24,7 +23,7 @@ from baskin77.findings.runs import (
     widened,
 )
 from baskin77.reporting.labels import LABELS
-from baskin77.study.cells import as_frame
+from baskin77.study.cells import as_frame, table_cells
 from baskin77.study.design import POPULATIONS, SIZES
 
 RIVALS = ("forward", "bayes1", "bayes2")

@@ -6,10 +6,10 @@ import pandas as pd
 import legacy.listing
 from baskin77.arrays import Matrix
 from baskin77.engine.options import AS_PROGRAMMED
-from baskin77.engine.replay import table_cells
 from baskin77.findings.intervals import mean_and_error
 from baskin77.findings.runs import CORRECTED, ONE_OFF, Runs
 from baskin77.inference import stored
+from baskin77.study.cells import table_cells
 from baskin77.study.design import CELLS, METRICS, SIZES, table_number
 
 SWITCHED_OFF = ONE_OFF | {"all": CORRECTED}

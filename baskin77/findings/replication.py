@@ -5,7 +5,6 @@ import pandas as pd
 
 import port
 from baskin77.arrays import Matrix
-from baskin77.engine.replay import table_cells
 from baskin77.findings.runs import Runs
 from baskin77.inference import stored
 from baskin77.inference.compare import BAND, FITTED, UNFITTED, Yardstick, measures
@@ -13,7 +12,7 @@ from baskin77.inputs.populations import study_deck
 from baskin77.programs.job import Job
 from baskin77.programs.run import load_cards
 from baskin77.study.bands import PAIRS, VALIDITY_BANDS, outside_band
-from baskin77.study.cells import as_frame, leaked_error_variance, rounded
+from baskin77.study.cells import as_frame, leaked_error_variance, rounded, table_cells
 from baskin77.study.design import FITTED_N, POPULATIONS, SIZES, table_number
 
 

@@ -2,20 +2,20 @@
 
 import itertools
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from baskin77.arrays import Matrix
-from baskin77.engine.batch import ALL_METRICS
+from baskin77.engine.metrics import METRICS
 from baskin77.engine.options import AS_PROGRAMMED, K_WEIGHTS, THRESHOLD_AT, Options
-from baskin77.engine.replay import replay_variants
-from baskin77.engine.rules.kernel import FITS
+from baskin77.engine.replay import replay
+from baskin77.engine.rules.methods import METHODS
 from baskin77.inference import stored
-from baskin77.inputs.populations import study_deck
-from baskin77.output import progress_bar
 from baskin77.study.design import CELLS, DEFECTS, POPULATIONS
 
 CORRECTED = Options()
+FITS, ALL_METRICS = list(METHODS), list(METRICS)
 RIDGE_DEFECTS = tuple(defect for defect in DEFECTS if defect.startswith("ridge"))
 # The variants of the study, all run on the same samples
 ONE_OFF = {d: Options([other for other in DEFECTS if other != d]) for d in DEFECTS}
@@ -41,19 +41,14 @@ class Runs:
 def run_all(
     printed: Matrix, with_errata: Matrix, count: int, seed: int, workers: int | None, progress: bool
 ) -> Runs:
-    deck, members = study_deck(), stored.ensemble()
+    members = stored.ensemble()
     variants = list(dict.fromkeys([AS_PROGRAMMED, *ONE_OFF.values(), *MIXES, *READINGS, *LENIENT]))
     each_member, each_variant = max(count * 3 // 100, 3), max(count // 50, 3)
-    with progress_bar("Replaying the study", count + each_variant * len(variants), progress) as bar:
-        (programmed,) = replay_variants(
-            deck, [AS_PROGRAMMED], count, (seed, 5), bar=bar, workers=workers
-        )
-        varied = replay_variants(deck, variants, each_variant, (seed, 6), bar=bar, workers=workers)
-    with progress_bar("Correcting it over the ensemble", each_member, progress) as bar:
-        everyone = [population for member in members for population in member]
-        (ensemble,) = replay_variants(
-            everyone, [CORRECTED], each_member, (seed, 7), bar=bar, workers=workers
-        )
+    common: dict[str, Any] = {"seed": seed, "workers": workers, "progress": progress}
+    programmed = replay(replays=count, defects="all", **common)
+    varied = [replay(replays=each_variant, **vars(options), **common) for options in variants]
+    everyone = [population.matrix for member in members for population in member]
+    ensemble = replay(everyone, replays=each_member, **common)
     shape = each_member, len(members), len(POPULATIONS), *ensemble.values.shape[2:]
     return Runs(
         printed,

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from baskin77.arrays import Mask, Matrix
-from baskin77.engine.replay import table_cells
 from baskin77.findings import theory
 from baskin77.findings.claims import AS_WORDED, OTHER_BASE, RATIO, Claim, ledger
 from baskin77.findings.intervals import (
@@ -23,7 +22,7 @@ from baskin77.findings.intervals import (
     reach,
 )
 from baskin77.findings.runs import Runs, widened
-from baskin77.study.cells import UNITS, rounded
+from baskin77.study.cells import UNITS, rounded, table_cells
 from baskin77.study.design import FITTED_N, SIZES
 
 _EXACT = 1e-9  # differences of printed decimals are not exact in binary

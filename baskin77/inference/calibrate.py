@@ -69,7 +69,7 @@ def calibrate(
 
     Only the cells for the sample sizes in `fit_n` are read.
     """
-    sizes, key = sorted(whole_numbers("N to fit", fit_n, MIN_N, MAX_N)), (valid_seed(seed),)
+    sizes, seed = sorted(whole_numbers("N to fit", fit_n, MIN_N, MAX_N)), valid_seed(seed)
     if len(sizes) > MAX_SIZES:
         raise InputError(f"at most {MAX_SIZES} sample sizes can be fitted at once")
     cells, place = read_cells(printed.tables() if tables is None else tables)
@@ -81,7 +81,7 @@ def calibrate(
     values = as_array(cells, names, sizes)
     _check(values, names, sizes, place)
     with progress_bar("Calibrating", len(names) + JOINT_ROUNDS, progress) as bar:
-        result = fit(names, sizes, values, key, workers=workers, tick=bar.update)
+        result = fit(names, sizes, values, seed, workers=workers, tick=bar.update)
     fitted = as_frame({"value": values, "z": result.z, "used": result.used}, names, sizes)
     return Calibration(result.populations, fitted.dropna(subset="value").reset_index(drop=True))
 

@@ -12,8 +12,7 @@ from scipy.linalg import block_diag
 from threadpoolctl import threadpool_limits
 
 from baskin77.arrays import Mask, Matrix
-from baskin77.engine.draws import generator
-from baskin77.engine.options import AS_PROGRAMMED, Options
+from baskin77.engine.draws import Stream, generator
 from baskin77.engine.workers import in_order
 from baskin77.inference.model import Model, with_slack
 from baskin77.inference.prior import predictor_matrices
@@ -35,27 +34,28 @@ class Fit(NamedTuple):
     populations: list[Population]
     used: Mask  # by population, size and cell: not missing, nor set aside as a misprint
     z: Matrix  # likewise: printed minus expected, over one run's standard error
-    deviance: float  # twice the negative log posterior, up to a constant
 
 
 def fit(
     names: Sequence[str],
     sizes: Sequence[int],
     printed: Matrix,
-    key: tuple[int, ...],
-    options: Options = AS_PROGRAMMED,
+    seed: int,
     workers: int | None = None,
     tick: Callable[[], Any] = lambda: None,
 ) -> Fit:
     """`printed` is by population, size and cell, with NaN for a missing cell."""
-    rough, medium, fine = (Model(options, sizes, m, (*key, m)) for m in (ROUGH, MEDIUM, FINE))
-    matrices = predictor_matrices(generator(*key))
+    rough, medium, fine = (Model(sizes, m, seed) for m in (ROUGH, MEDIUM, FINE))
+    matrices = predictor_matrices(generator(seed, Stream.CALIBRATION))
     error = 1 / np.sqrt(np.mean(sizes))  # of a whitened weight
     targets = printed.reshape(len(names), -1)
 
     def alone(i: int) -> Guess:
         name, target = names[i], targets[i]
-        rng, rho2 = generator(*key, 0, POPULATIONS.index(name)), first_rho2(printed[i], sizes)
+        rng, rho2 = (
+            generator(seed, Stream.CALIBRATION, 0, POPULATIONS.index(name)),
+            first_rho2(printed[i], sizes),
+        )
         guesses = Guess.random(name, matrices[name[0]], rho2, DRAWS, rng)
         covariance = medium.covariance([guesses[0].population])
         loose = np.linalg.inv(with_slack(covariance, 1))
@@ -82,7 +82,6 @@ def fit(
         [with_criterion(g.name, g.predictors, g.validities.round(4)) for g in best.guesses],
         best.used.reshape(printed.shape),
         (best.residuals / np.sqrt(np.diag(covariance))).reshape(printed.shape),
-        best.misfit + np.linalg.slogdet(covariance)[1],
     )
 
 

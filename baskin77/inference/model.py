@@ -6,35 +6,33 @@ import numpy as np
 from scipy.linalg import block_diag
 
 from baskin77.arrays import Matrix
-from baskin77.engine import draws
-from baskin77.engine.batch import by_sample, run_batch, to_metrics
-from baskin77.engine.options import Options
-from baskin77.engine.replay import table_cells
-from baskin77.study.cells import UNITS
+from baskin77.engine.draws import Stream, bartlett, generator
+from baskin77.engine.metrics import from_means
+from baskin77.engine.options import AS_PROGRAMMED
+from baskin77.engine.plan import Plan, Populations
+from baskin77.engine.rules.lanes import WIDTH
+from baskin77.study.cells import UNITS, table_cells
 from baskin77.study.design import CELLS, PREDICTORS, SAMPLES
 from baskin77.study.population import Population
 
+_PLAN = Plan.of_study(AS_PROGRAMMED)
 _BATCH = 1024
 
 
 class Model:
     """The study on fixed random numbers, so that its cells change smoothly with a population."""
 
-    def __init__(self, options: Options, sizes: Sequence[int], samples: int, key: tuple[int, ...]):
-        self.key = key
-        self._runs = [
-            (
-                draws.bartlett(draws.generator(*key, n), PREDICTORS + 1, n, samples),
-                options.rules(n, PREDICTORS),
-            )
-            for n in sizes
-        ]
+    def __init__(self, sizes: Sequence[int], samples: int, seed: int):
+        self.samples, self._key = samples, (seed, Stream.CALIBRATION, samples)
+        self._draws = {
+            n: bartlett(generator(*self._key, n), PREDICTORS + 1, n, samples) for n in sizes
+        }
 
     def cells(self, population: Population) -> Matrix:
         """The expected cells, by size and then cell, in one row."""
-        scores = [run_batch(batch, population, rules)[0] for batch, rules in self._runs]
-        means = np.array([each.mean(axis=0).mean(axis=-1) for each in scores])
-        return table_cells(to_metrics(means, np.array(population.rho2))[0]).ravel()
+        one = Populations.of([population])
+        values = [_PLAN.values(drawn, n, self.samples, one) for n, drawn in self._draws.items()]
+        return table_cells(np.array(values)).ravel()
 
     def covariance(self, populations: Sequence[Population]) -> Matrix:
         """Of one run's cells, by population, size and cell. Sizes are taken as independent.
@@ -42,18 +40,18 @@ class Model:
         The populations shared their random numbers. How alike that made their errors depends on
         the order of their predictors, which is unknown, so each batch takes a new order.
         """
-        rng, by_size = draws.generator(*self.key), []
-        for batch, rules in self._runs:
+        rng, by_size = generator(*self._key), []
+        for n, drawn in self._draws.items():
             parts = []
-            for part in np.array_split(batch, max(batch[:, 0].size // _BATCH, 1)):
-                row = []
-                for population in populations:
-                    order = np.append(rng.permutation(PREDICTORS), PREDICTORS)
-                    shuffled = Population(population.name, population.matrix[np.ix_(order, order)])
-                    scores = by_sample(run_batch(part, shuffled, rules)[0], part[:, 0].size)
-                    slopes = to_metrics(scores.mean(axis=0), np.array(population.rho2))[1]
-                    row.append(table_cells((scores - scores.mean(axis=0)) * slopes))
-                parts.append(np.hstack(row))
+            for part in np.array_split(drawn, max(self.samples // _BATCH, 1)):
+                orders = [np.append(rng.permutation(PREDICTORS), PREDICTORS) for _ in populations]
+                pairs = zip(populations, orders, strict=True)
+                shuffled = Populations.of(np.array([p.matrix[np.ix_(o, o)] for p, o in pairs]))
+                scores = _PLAN.scores(part, n, len(part) * WIDTH, shuffled)
+                means = scores.mean(axis=-1)
+                slopes = from_means(means, _PLAN.metrics, shuffled.rho2)[1]
+                errors = ((scores - means[..., None]) * slopes[..., None]).transpose(3, 0, 2, 1)
+                parts.append(table_cells(errors).reshape(len(errors), -1))
             by_size.append(np.cov(np.vstack(parts), rowvar=False) / SAMPLES)
         shape = len(by_size), len(populations), len(CELLS)
         order = np.arange(np.prod(shape)).reshape(shape).swapaxes(0, 1).ravel()

@@ -9,7 +9,6 @@ import pandas as pd
 from baskin77.arrays import Matrix
 from baskin77.engine.options import Options, partial_limits
 from baskin77.engine.rules import single
-from baskin77.engine.rules.lanes import WIDTH
 from baskin77.engine.rules.linear import TIE
 from baskin77.engine.rules.ridge import TRACE_STEPS
 from baskin77.engine.rules.stepwise import NONE, Walk
@@ -83,8 +82,7 @@ def ridge(method: str, sample: Sample, settings: Settings) -> Choice:
 def ridge_trace(correlations: Matrix, predictors: list[str], steps: int = 100) -> pd.DataFrame:
     """Standardised weights by k, from 0 to 1, and predictor."""
     k = np.arange(steps + 1) / steps
-    weights = single.trace_one(correlations, np.resize(k, (steps // WIDTH + 1, WIDTH)))
-    return pd.DataFrame(np.hstack(list(weights)).T[: len(k)], pd.Index(k, name="k"), predictors)
+    return pd.DataFrame(single.trace_one(correlations, k).T, pd.Index(k, name="k"), predictors)
 
 
 def search(method: str, sample: Sample, settings: Settings) -> Choice:
@@ -118,11 +116,6 @@ def search(method: str, sample: Sample, settings: Settings) -> Choice:
 
 
 def _subsets(correlations: Matrix, costs: Matrix) -> list[list[int]]:
-    if len(costs) == 1:  # the search needs two predictors, so add one that explains nothing
-        padded = np.eye(3)
-        padded[::2, ::2] = correlations
-        none, one, _, cheapest = _subsets(padded, np.array([costs[0], 3]))
-        return [none, one, cheapest]
     return [np.flatnonzero(row).tolist() for row in single.search_one(correlations, costs)]
 
 

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from baskin77.engine.batch import require_compiler
 from baskin77.engine.options import Options
 from baskin77.errors import InputError, listed, number, one_of, whole_number
 from baskin77.inputs.populations import MAX_PREDICTORS as MAX_SEARCHED
@@ -43,7 +42,6 @@ def select(
     """
     if "defects" in options:
         raise InputError("`select` runs the corrected methods only, and takes no defects")
-    require_compiler()
     names, checked = _method_names(methods, size, costs), Options(entry=entry, **options)
     removal = max(REMOVAL, entry) if removal is None else number("the removal level", removal, 0, 1)
     if "stepwise" in names and removal < entry:

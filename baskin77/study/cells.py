@@ -6,9 +6,15 @@ import numpy as np
 import pandas as pd
 
 from baskin77.arrays import Matrix
-from baskin77.study.design import CELLS, DECIMALS, KEYS, POPULATIONS, SIZES
+from baskin77.study.design import CELLS, DECIMALS, KEYS, METHODS, METRICS, POPULATIONS, SIZES
 
 UNITS = np.array([10.0 ** -DECIMALS[metric] for _, metric in CELLS])  # of the last printed digit
+_METHOD, _METRIC = np.array([(METHODS.index(a), METRICS.index(b)) for a, b in CELLS]).T
+
+
+def table_cells(values: Matrix) -> Matrix:
+    """The 26 printed cells of an array whose last axes begin with his methods and his metrics."""
+    return values[..., _METHOD, _METRIC]
 
 
 def rounded(cells: Matrix) -> Matrix:

@@ -12,6 +12,7 @@ from baskin77.arrays import Matrix
 class Population:
     name: str
     matrix: Matrix
+    criterion: str | None = None  # the last variable's name, if its file gave one
 
     @property
     def predictors(self) -> int:

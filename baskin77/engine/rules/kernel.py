@@ -1,98 +1,64 @@
-"""One population's samples through every method: the engine's counterpart of MAIN."""
+"""Samples through a plan of fits, and each fit through the scores: the counterpart of MAIN."""
 
-from typing import NamedTuple
-
-import numpy as np
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from baskin77.arrays import Matrix
-from baskin77.engine.rules.lanes import LaneArray, as_lanes, lanewise, matrix, spread, vector
-from baskin77.engine.rules.linear import fill, least_squares, uncentre
-from baskin77.engine.rules.ridge import Ridge, ridge_fit, ridge_subset
-from baskin77.engine.rules.scoring import Sample, Scoring, Truth, score, validities
-from baskin77.engine.rules.stepwise import Walk, walk
-from baskin77.engine.rules.subsets import best_of_each_size, cheapest, lindley_prices
-from imsl_shims.jit import entry_point
-
-FITS = ("forward", "ridge", "bayes1", "bayes2", "full", "ridge_ls")
-FORWARD, RIDGE, BAYES1, BAYES2, FULL, RIDGE_LS = range(len(FITS))
+from baskin77.engine.rules.lanes import Lanes, as_lanes, empty, entry_point, in_caller
+from baskin77.engine.rules.methods import RULES, Fit
+from baskin77.engine.rules.sample import draw_sample, new_sample
+from baskin77.engine.rules.scores import SCORES, Truth, errors
+from baskin77.engine.rules.subsets import lindley_prices
 
 
-class Rules(NamedTuple):
-    n: int
-    forward: Walk
-    ridge: Ridge
-    ridge_uncentred: bool
-    cost1: float
-    cost2: float
-    smallest_subset: int
-    scoring: Scoring
+def _by_number(rules: Sequence[Callable[..., Lanes]]) -> Callable[..., Lanes]:
+    """A function that calls the rule of a given number, since numba cannot index a list of them."""
+    first = rules[0]
+    if len(rules) == 1:
+        return in_caller(lambda number, arguments: first(*arguments))
+    rest = _by_number(rules[1:])
+    return in_caller(
+        lambda number, arguments: rest(number - 1, arguments) if number else first(*arguments)
+    )
+
+
+_method, _score = _by_number(RULES), _by_number(list(SCORES.values()))
 
 
 @entry_point
 def run_blocks(
-    draws: Matrix, root: Matrix, truth: Truth, rules: Rules, fits: Matrix, scores: Matrix
+    draws: Matrix,
+    n: int,
+    populations: tuple[Matrix, ...],
+    plan: Any,
+    wanted: Any,
+    weights: Matrix,
+    scores: Matrix,
 ) -> None:
-    """Turn standard draws into samples by the population's Cholesky `root`; select and score.
+    """Fill `scores`, which is by population, wanted score, fit of the plan, block and lane.
 
-    Every array is indexed by block first and by lane last. `scores` is by method and score.
-    `fits` is by subset or weights, method and predictor; with one block, that one is reused.
+    `populations` holds each one's Cholesky factor, correlations, weights and rho^2. `weights` is by
+    population, fit, block, predictor (the constant last) and lane. It brings a user's weights in,
+    and takes every fit's out; it may be empty.
     """
-    for block in range(len(draws)):
-        cross, means = _sample(as_lanes(draws[block]), root)
-        kept, weights = as_lanes(fits[block % len(fits), 0]), as_lanes(fits[block % len(fits), 1])
-        sample = _select(cross, means, rules, kept, weights)
-        for fit in range(len(FITS)):
-            has_constant = not (fit == RIDGE and rules.ridge_uncentred)
-            aliased = fit == BAYES2 and rules.scoring.bayes2_alias
-            into = as_lanes(scores[block, fit])
-            score(
-                sample, truth, kept[fit], weights[fit], has_constant, aliased, rules.scoring, into
-            )
-
-
-@lanewise
-def _select(
-    cross: LaneArray, means: LaneArray, rules: Rules, kept: LaneArray, weights: LaneArray
-) -> Sample:
-    p = len(cross) - 1
-    fill(kept[FULL], 1.0)
-    full_rss = least_squares(cross, kept[FULL], weights[FULL])
-
-    walk(cross, rules.forward, kept[FORWARD], vector(0))
-
-    for_ridge = uncentre(cross, means, rules.n) if rules.ridge_uncentred else cross
-    ridge_subset(for_ridge, weights[FULL], rules.ridge, kept[RIDGE])
-    ridge_fit(for_ridge, rules.n, kept[RIDGE], rules.ridge, weights[RIDGE])
-    for j in range(p):
-        kept[RIDGE_LS, j] = kept[RIDGE, j]
-
-    best = best_of_each_size(cross, np.zeros(p))
-    prices = lindley_prices(full_rss, p, rules.cost1, rules.cost2)
-    cheapest(best, prices[0], rules.smallest_subset, p, kept[BAYES1])
-    cheapest(best, prices[1], rules.smallest_subset, p, kept[BAYES2])
-
-    for fit in (FORWARD, BAYES1, BAYES2, RIDGE_LS):
-        least_squares(cross, kept[fit], weights[fit])
-    return Sample(rules.n, cross, means, validities(cross), prices)
-
-
-@lanewise
-def _sample(draw: LaneArray, root: Matrix) -> tuple[LaneArray, LaneArray]:
-    """Centred cross-products and means. `draw` is laid out as draws.py describes."""
-    size = len(root)
-    factor, cross, means = matrix(size, size), matrix(size, size), vector(size)
-    for i in range(size):
-        mean = spread(0)
-        for j in range(i + 1):
-            mean += root[i, j] * draw[size * (size + 1) // 2 + j]
-            entry = spread(0)
-            for m in range(j, i + 1):
-                entry += root[i, m] * draw[m * (m + 1) // 2 + j]
-            factor[i, j] = entry
-        means[i] = mean
-        for j in range(i + 1):
-            entry = spread(0)
-            for m in range(j + 1):
-                entry += factor[i, m] * factor[j, m]
-            cross[i, j] = entry
-    return cross, means
+    roots, correlations, true_weights, rho2 = populations
+    p = true_weights.shape[1]
+    sample, kept, found = new_sample(n, p), empty((p,)), empty((p,))
+    blocks, equations, results = as_lanes(draws), as_lanes(weights), as_lanes(scores)
+    for i in range(len(roots)):
+        truth = Truth(correlations[i], true_weights[i], rho2[i])
+        for block in range(len(blocks)):
+            full_rss = draw_sample(blocks[block], roots[i], sample)
+            for f in range(len(plan)):
+                settings = plan[f]
+                equation = equations[i, f, block] if len(equations) else found
+                prices = lindley_prices(full_rss, p, settings.cost1, settings.cost2)
+                fit = Fit(settings, prices, kept, found, equation)
+                constant = _method(settings.method, (sample, fit))
+                sums = errors(sample, truth, fit, constant)
+                for s in range(len(wanted)):
+                    results[i, s, f, block] = _score(wanted[s], (sums,))
+                if len(equations):
+                    for j in range(p):
+                        equation[j] = found[j]
+                    equation[p] = constant

@@ -8,16 +8,16 @@ from baskin77.engine.rules.lanes import (
     LaneArray,
     Lanes,
     anywhere,
+    empty,
+    in_caller,
     lanewise,
-    matrix,
     spread,
-    sqrt,
-    vector,
     where,
 )
-from baskin77.engine.rules.linear import TIE, fill, total
+from baskin77.engine.rules.linear import TIE, diagonal, fill, rescaled, total
 
 NONE = -1
+REDUNDANT = 1e-10  # a predictor with less of its variance left than this cannot enter
 
 
 class Walk(NamedTuple):
@@ -33,11 +33,11 @@ class Walk(NamedTuple):
 def walk(cross: LaneArray, rule: Walk, kept: LaneArray, steps: LaneArray) -> None:
     """Choose `kept`. While `steps` has room it receives each predictor moved, or NONE."""
     p = len(kept)
-    swept = _correlations(cross)
+    swept, work = rescaled(cross, diagonal(cross)), empty((2, p + 1))
     fill(kept, 0.0)
     if rule.entries == 0:
         for j in range(p):
-            _sweep(swept, kept, spread(j), 1.0)
+            _sweep(swept, kept, spread(j), 1.0, work)
     walking, taken = spread(0) == 0, 0
     for _ in range(max(rule.entries, 1)):
         for move in range(0 if rule.entries else 1, rule.removals + 1):
@@ -48,7 +48,7 @@ def walk(cross: LaneArray, rule: Walk, kept: LaneArray, steps: LaneArray) -> Non
                 chosen = _to_remove(swept, kept, walking, rule.remove_below)
             if not anywhere(chosen > NONE):
                 break
-            _sweep(swept, kept, chosen, -1.0 if move else 1.0)
+            _sweep(swept, kept, chosen, -1.0 if move else 1.0, work)
             if taken < len(steps):
                 steps[taken] = chosen
                 taken += 1
@@ -56,18 +56,18 @@ def walk(cross: LaneArray, rule: Walk, kept: LaneArray, steps: LaneArray) -> Non
             return
 
 
-@lanewise
+@in_caller
 def _to_enter(swept: LaneArray, kept: LaneArray, walking: Flags, above: Matrix) -> Lanes:
     p = len(kept)
     chosen, most = spread(NONE), spread(0)
     for j in range(p):
         gain = swept[p, j] * swept[p, j] / swept[j, j]
-        better = (kept[j] == 0) & (gain > most + TIE)
+        better = (swept[j, j] > REDUNDANT) & (gain > most + TIE)  # negative once it is in
         chosen, most = where(better, j, chosen), where(better, gain, most)
-    return where(walking & (most > _look_up(above, total(kept)) * swept[p, p]), chosen, NONE)
+    return where(walking & (most > _look_up(above, p, total(kept)) * swept[p, p]), chosen, NONE)
 
 
-@lanewise
+@in_caller
 def _to_remove(swept: LaneArray, kept: LaneArray, walking: Flags, below: Matrix) -> Lanes:
     p = len(kept)
     chosen, least = spread(NONE), spread(2)
@@ -75,22 +75,26 @@ def _to_remove(swept: LaneArray, kept: LaneArray, walking: Flags, below: Matrix)
         loss = 0 - swept[p, j] * swept[p, j] / swept[j, j]
         better = (kept[j] == 1) & (loss < least - TIE)
         chosen, least = where(better, j, chosen), where(better, loss, least)
-    limit = _look_up(below, total(kept) - 1) * (swept[p, p] + least)
+    limit = _look_up(below, p, total(kept) - 1) * (swept[p, p] + least)
     return where(walking & ((least < limit) | (least < TIE)), chosen, NONE)
 
 
 @lanewise
-def _sweep(swept: LaneArray, kept: LaneArray, chosen: Lanes, direction: float) -> None:
+def _sweep(
+    swept: LaneArray, kept: LaneArray, chosen: Lanes, direction: float, work: LaneArray
+) -> None:
     """Move each sample's chosen predictor in (+1) or out (-1), as one rank-one update."""
     p = len(kept)
-    moves, column = vector(p), vector(p + 1)
+    moves, column = work[0], work[1]
     for j in range(p):
         moves[j] = where(chosen == j, 1, 0)
     pivot = spread(0)
     for i in range(p + 1):
         entry = spread(0)
-        for j in range(p):
-            entry += moves[j] * swept[max(i, j), min(i, j)]
+        for j in range(i):
+            entry += moves[j] * swept[i, j]
+        for j in range(i, p):
+            entry += moves[j] * swept[j, i]
         column[i] = entry
         if i < p:
             pivot += moves[i] * entry
@@ -105,19 +109,9 @@ def _sweep(swept: LaneArray, kept: LaneArray, chosen: Lanes, direction: float) -
         kept[j] += direction * moves[j]
 
 
-@lanewise
-def _look_up(table: Matrix, index: Lanes) -> Lanes:
+@in_caller
+def _look_up(table: Matrix, length: int, index: Lanes) -> Lanes:
     value = spread(0)
-    for i in range(len(table)):
+    for i in range(length):
         value = where(index == i, table[i], value)
     return value
-
-
-@lanewise
-def _correlations(cross: LaneArray) -> LaneArray:
-    scaled, scale = matrix(len(cross), len(cross)), vector(len(cross))
-    for i in range(len(cross)):
-        scale[i] = 1 / sqrt(cross[i, i])
-        for j in range(i + 1):
-            scaled[i, j] = cross[i, j] * scale[i] * scale[j]
-    return scaled

@@ -1,0 +1,126 @@
+"""What a fit is scored on. A new score takes a rule here, and an entry in SCORES.
+
+Three of the 1977 defects act only here.
+"""
+
+from typing import NamedTuple
+
+from baskin77.arrays import Matrix
+from baskin77.engine.rules.lanes import Lanes, empty, in_caller, spread, where
+from baskin77.engine.rules.linear import total
+from baskin77.engine.rules.methods import Fit, constant
+from baskin77.engine.rules.sample import Sample
+
+
+class Truth(NamedTuple):
+    correlations: Matrix
+    weights: Matrix
+    rho2: float
+
+
+class Errors(NamedTuple):
+    """A fit against its sample and its population: the sums from which every score follows."""
+
+    n: int
+    size: Lanes
+    prices: tuple[Lanes, Lanes]
+    rss: Lanes
+    unexplained: Lanes  # 1 - R^2
+    weight_error: Lanes  # the squared distance from the true weights
+    prediction_error: Lanes  # the mean squared error in the population
+    covariance: Lanes  # of the prediction with the criterion, in the population
+    variance: Lanes  # of the prediction, likewise
+    aliased: bool
+
+
+@in_caller
+def errors(sample: Sample, truth: Truth, fit: Fit, intercept: Lanes) -> Errors:
+    n, cross, weights, p = sample.n, sample.cross, fit.weights, len(fit.kept)
+    rss, missed = cross[p, p], empty((p,))
+    squares, excess, covariance, mixed = spread(0), spread(0), spread(0), spread(0)
+    for i in range(p):
+        error = missed[i] = weights[i] - truth.weights[i]
+        in_sample, in_population = 0.5 * cross[i, i] * weights[i] - cross[p, i], 0.5 * error
+        for j in range(i):
+            in_sample += cross[i, j] * weights[j]
+            in_population += truth.correlations[i, j] * missed[j]
+        rss += 2 * weights[i] * in_sample
+        excess += 2 * error * in_population
+        squares += error * error
+        covariance += weights[i] * truth.correlations[p, i]
+        mixed += weights[i] * sample.validities[i]
+    off_centre = intercept - constant(sample.means, weights)
+    rss += n * off_centre * off_centre
+    d2 = 1 - truth.rho2 + excess
+    return Errors(
+        n,
+        total(fit.kept),
+        fit.prices,
+        rss,
+        1 - mixed if fit.settings.r2_mixed_scale else rss / cross[p, p],
+        squares,
+        d2 if fit.settings.no_intercept_error else d2 + intercept * intercept,
+        covariance,
+        excess + 2 * covariance - truth.rho2,
+        fit.settings.aliased,
+    )
+
+
+@in_caller
+def adj_r2(e: Errors) -> Lanes:
+    return 1 - e.unexplained * (e.n - 1) / (e.n - e.size)
+
+
+@in_caller
+def mse(e: Errors) -> Lanes:
+    return d2(e) if e.aliased else e.weight_error
+
+
+@in_caller
+def cost1(e: Errors) -> Lanes:
+    return e.rss + e.size * e.prices[0]
+
+
+@in_caller
+def cost2(e: Errors) -> Lanes:
+    return e.rss + e.size * e.prices[1]
+
+
+@in_caller
+def w2(e: Errors) -> Lanes:
+    """Equation 1A: the squared correlation of the prediction with the criterion."""
+    return where(e.size > 0, e.covariance * e.covariance / e.variance, 0)
+
+
+@in_caller
+def d2(e: Errors) -> Lanes:
+    """Equation 1B. Under `bayes2-alias` it is summed twice, and stands for the M.S.E. too."""
+    return 2 * e.prediction_error if e.aliased else e.prediction_error
+
+
+@in_caller
+def predictors(e: Errors) -> Lanes:
+    return e.size
+
+
+@in_caller
+def new_cost1(e: Errors) -> Lanes:
+    return e.n * e.prediction_error + e.size * e.prices[0]
+
+
+@in_caller
+def new_cost2(e: Errors) -> Lanes:
+    return e.n * e.prediction_error + e.size * e.prices[1]
+
+
+SCORES = {
+    "adj_r2": adj_r2,
+    "mse": mse,
+    "cost1": cost1,
+    "cost2": cost2,
+    "w2": w2,
+    "d2": d2,
+    "predictors": predictors,
+    "new_cost1": new_cost1,
+    "new_cost2": new_cost2,
+}
