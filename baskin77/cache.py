@@ -29,11 +29,18 @@ def temporary_folder() -> Path:
 
 @functools.cache
 def _writable(folder: Path) -> Path:
+    if can_write(folder):
+        return folder
+    message = "Cannot write to the cache %s, so runs are slower. Set BASKIN77_CACHE to move it."
+    logging.getLogger("baskin77").info(message, folder)
+    return temporary_folder()
+
+
+def can_write(folder: Path) -> bool:
+    """Make the folder if need be, and try it."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         check_can_write(folder)
-    except OSError as error:
-        message = "Cannot write to the cache %s (%s), so runs are slower. Set BASKIN77_CACHE."
-        logging.getLogger("baskin77").info(message, folder, error.strerror)
-        return temporary_folder()
-    return folder
+    except OSError:
+        return False
+    return True

@@ -1,5 +1,6 @@
 """Compiles the Fortran through f2py on first use, into the user's cache."""
 
+import contextlib
 import functools
 import hashlib
 import importlib.util
@@ -14,7 +15,9 @@ from pathlib import Path
 from types import ModuleType
 
 import numpy as np
-import platformdirs
+
+from baskin77.cache import cache_folder, temporary_folder
+from baskin77.output import write_whole
 
 SOURCES = Path(__file__).parent
 OPTIMISED = "-O2"
@@ -22,16 +25,16 @@ CHECKED = "-O0 -fcheck=all"
 # A fused multiply-add rounds once where the port rounds twice.
 _ALWAYS = "-std=legacy -ffp-contract=off"
 _MODULE = "appendix_e"
-_FILE = _MODULE + sysconfig.get_config_var("EXT_SUFFIX")
+_SUFFIX = sysconfig.get_config_var("EXT_SUFFIX")
 _HOW_TO_INSTALL = (
-    "Install gfortran and a C compiler with your system's package manager: "
-    "`apt-get install gfortran gcc` (Debian, Ubuntu), `dnf install gcc-gfortran gcc` (Fedora) "
-    "or `brew install gcc` (macOS). Everything but the Fortran works without them."
+    "Install gfortran and a C compiler: `apt-get install gfortran gcc` (Debian, Ubuntu), "
+    "`dnf install gcc-gfortran gcc` (Fedora), `brew install gcc` (macOS), or MinGW-w64 with its "
+    "bin folder on PATH (Windows). Everything but the Fortran works without them."
 )
 
 
 class BuildError(OSError):
-    """The Fortran cannot be compiled on this machine."""
+    """The Fortran cannot be compiled or run on this machine."""
 
 
 @functools.cache
@@ -43,33 +46,62 @@ def load(flags: str = OPTIMISED, sources: Path = SOURCES) -> ModuleType:
     files = sorted(p for p in sources.glob("*/*") if p.suffix in {".f", ".f90", ".pyf"})
     flags = f"{flags} {_ALWAYS}"
     version = subprocess.run([compiler, "-v"], capture_output=True, check=False).stderr
-    inputs = [version, flags, _FILE, np.__version__, *(p.read_bytes() for p in files)]
-    cache = os.environ.get("BASKIN77_CACHE") or platformdirs.user_cache_dir("baskin77")
-    target = Path(cache).absolute() / hashlib.sha256(repr(inputs).encode()).hexdigest()[:16] / _FILE
-    if not target.exists():
-        _compile(files, compiler, flags, target)
-    spec = importlib.util.spec_from_file_location(_MODULE, target)
+    inputs = [version, flags, _SUFFIX, np.__version__, *(p.read_bytes() for p in files)]
+    folder = cache_folder() / _digest(repr(inputs).encode())
+    if hasattr(os, "add_dll_directory"):  # Windows does not look for gfortran's DLLs on PATH
+        os.add_dll_directory(os.path.dirname(os.path.abspath(compiler)))
+    if module := _from_cache(folder):
+        return module
+    built = _compile(files, compiler, flags, folder)
+    # Named after its content, so that damage shows and two processes may build at once.
+    _keep(folder / (_digest(code := built.read_bytes()) + _SUFFIX), code)
+    try:
+        return _from_cache(folder) or _import(built)
+    except ImportError as error:
+        raise BuildError(f"The Fortran compiled, but Python cannot load it: {error}") from error
+
+
+def _from_cache(folder: Path) -> ModuleType | None:
+    for file in folder.glob("*" + _SUFFIX):
+        with contextlib.suppress(OSError, ImportError):
+            if file.name == _digest(file.read_bytes()) + _SUFFIX:
+                return _import(file)
+    return None
+
+
+def _compile(files: list[Path], compiler: str, flags: str, cache: Path) -> Path:
+    logging.getLogger("baskin77").info("Compiling the Fortran (first use only)")
+    # meson and ninja sit beside this Python, which need not be on PATH.
+    path = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    environment = os.environ | {"PATH": path, "FC": compiler, "FFLAGS": ""}
+    scratch = Path(tempfile.mkdtemp(dir=temporary_folder()))
+    for file in files:
+        shutil.copyfile(file, scratch / file.name)
+    command = [sys.executable, "-m", "numpy.f2py", "-c", "--backend", "meson"]
+    command += [f"--f77flags={flags}", f"--f90flags={flags}", *(p.name for p in files)]
+    done = subprocess.run(command, cwd=scratch, env=environment, capture_output=True, check=False)
+    if done.returncode:
+        log, output = cache / "build.log", done.stdout + done.stderr
+        # A log in the temporary folder would be gone before anyone could read it.
+        kept = not log.is_relative_to(temporary_folder()) and _keep(log, output)
+        cause = f"; see {log}." if kept else f":\n{output.decode(errors='replace')[-2000:]}\n"
+        raise BuildError(f"The Fortran did not compile{cause} {_HOW_TO_INSTALL}")
+    return scratch / (_MODULE + _SUFFIX)
+
+
+def _keep(file: Path, content: bytes) -> bool:
+    with contextlib.suppress(OSError):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(file, content)
+        return True
+    return False
+
+
+def _import(file: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(_MODULE, file)
     assert spec is not None
     return importlib.util.module_from_spec(spec)
 
 
-def _compile(files: list[Path], compiler: str, flags: str, target: Path) -> None:
-    logging.getLogger("baskin77").info("Compiling the Fortran (first use only)")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    # meson and ninja sit beside this Python, which need not be on PATH.
-    path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
-    environment = os.environ | {"PATH": path, "FC": compiler, "FFLAGS": ""}
-    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-        for file in files:
-            shutil.copy(file, scratch)
-        command = [sys.executable, "-m", "numpy.f2py", "-c", "--backend", "meson"]
-        command += [f"--f77flags={flags}", f"--f90flags={flags}", *(p.name for p in files)]
-        done = subprocess.run(
-            command, cwd=scratch, env=environment, capture_output=True, text=True, check=False
-        )
-        if done.returncode:
-            log = target.with_name("build.log")
-            log.write_text(done.stdout + done.stderr, encoding="utf-8")
-            raise BuildError(f"The Fortran did not compile; see {log}. {_HOW_TO_INSTALL}")
-        # One atomic step, so that two processes may build at once.
-        Path(scratch, _FILE).replace(target)
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]

@@ -1,4 +1,7 @@
-"""Sets up a fresh clone with the standard library alone: .venv, and the system's compilers."""
+"""Sets up a fresh clone with the standard library alone: .venv, and the system's compilers.
+
+An old Python must get as far as the version check, so this file keeps to old syntax.
+"""
 
 import os
 import shlex
@@ -7,6 +10,15 @@ import subprocess
 import sys
 import sysconfig
 from pathlib import Path
+
+if sys.version_info < (3, 11):  # noqa: UP036
+    print(
+        "baskin77 needs Python 3.11 or later, and this is " + sys.version.split()[0] + ".\n"
+        "Install one from python.org or with `brew install python` (macOS), and run this again "
+        "with it. docs/install.md has the details.",
+        file=sys.stderr,
+    )
+    sys.exit(2)
 
 ROOT = Path(__file__).resolve().parent.parent
 PYTHON = ROOT / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
@@ -20,38 +32,50 @@ _MANAGERS = {
 }
 
 
-def call(*command: str | Path) -> None:
+def call(*command: str | Path) -> int:
     words = [str(word) for word in command]
     print("+", shlex.join(words), flush=True)
-    if status := subprocess.run(words, check=False).returncode:
-        sys.exit(status)
+    try:
+        return subprocess.run(words, check=False).returncode
+    except OSError as error:
+        print(error, file=sys.stderr)
+        return 2
 
 
 def install_project(extras: str = "") -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("baskin77 needs Python 3.11 or later.")
+    """Exits with 2 on failure, since 1 would say that the port differs or that a test failed."""
     if not any(PYTHON.parent.glob("pip*")):
         if shutil.which("apt-get") and not Path(sysconfig.get_path("stdlib"), "ensurepip").exists():
             _install("apt-get", ["python3-venv"])  # Debian ships venv's pip separately
-        call(sys.executable, "-m", "venv", ROOT / ".venv")
+        if call(sys.executable, "-m", "venv", ROOT / ".venv"):
+            sys.exit(2)
     options = ["--quiet", "--disable-pip-version-check", "--editable"]
-    call(PYTHON, "-m", "pip", "install", *options, f"{ROOT}{extras}")
+    if call(PYTHON, "-m", "pip", "install", *options, f"{ROOT}{extras}"):
+        sys.exit(2)
 
 
 def install_compilers() -> None:
-    missing = [tool for tool in ("gfortran", "cc") if not shutil.which(tool)]
+    """Install what is missing, if that can be done. The tests that need it skip without it."""
+    missing = [] if shutil.which("gfortran") else ["gfortran"]
+    if not (shutil.which("cc") or shutil.which("gcc")):
+        missing.append("cc")
     if not Path(sysconfig.get_path("include"), "Python.h").exists():
         missing.append("headers")
-    if missing:
-        manager = next(filter(shutil.which, _MANAGERS), None)
-        if manager is None:
-            sys.exit("Install gfortran, a C compiler and Python's headers, then run this again.")
-        _install(manager, sorted({_MANAGERS[manager][1][need] for need in missing}))
+    if not missing:
+        return
+    # MSYS2 puts a pacman on Windows, but its packages of these names are not for Windows' Python.
+    manager = next(filter(shutil.which, _MANAGERS), None) if os.name != "nt" else None
+    if not (manager and _install(manager, sorted({_MANAGERS[manager][1][m] for m in missing}))):
+        print(
+            f"Could not install: {', '.join(missing)}. Going on, but the Fortran cannot be tested; "
+            "docs/install.md says what to install.",
+            flush=True,
+        )
 
 
-def _install(manager: str, packages: list[str]) -> None:
+def _install(manager: str, packages: list[str]) -> bool:
     print(f"Installing with {manager}: {', '.join(packages)}", flush=True)
     sudo = ["sudo"] if manager != "brew" and os.geteuid() != 0 else []
     if manager == "apt-get":
         call(*sudo, manager, "update", "-qq")
-    call(*sudo, manager, *_MANAGERS[manager][0].split(), *packages)
+    return call(*sudo, manager, *_MANAGERS[manager][0].split(), *packages) == 0

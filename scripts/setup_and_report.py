@@ -5,4 +5,4 @@ import sys
 from environment import PYTHON, call, install_project
 
 install_project()
-call(PYTHON, "-m", "baskin77", "report", *sys.argv[1:])
+sys.exit(call(PYTHON, "-m", "baskin77", "report", *sys.argv[1:]))

@@ -8,4 +8,4 @@ from environment import PYTHON, ROOT, call, install_compilers, install_project
 os.chdir(ROOT)
 install_compilers()
 install_project("[test,lint]")
-call(PYTHON, "-m", "pytest", "-q", "--numprocesses=2", "--dist=loadfile", *sys.argv[1:])
+sys.exit(call(PYTHON, "-m", "pytest", "-q", "--numprocesses=2", "--dist=loadfile", *sys.argv[1:]))

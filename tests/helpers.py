@@ -30,13 +30,21 @@ def python(*arguments, cwd=ROOT, **environment):
     """Run Python in a process of its own."""
     command = [sys.executable, *map(str, arguments)]
     env = os.environ | {name: str(value) for name, value in environment.items()}
-    return subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, timeout=400)
+    return subprocess.run(
+        command,
+        cwd=cwd,
+        env=env,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=400,
+    )
 
 
 def edit(path, old, new):
-    text = path.read_text()
+    text = path.read_text("utf-8")
     assert text.count(old) == 1
-    path.write_text(text.replace(old, new))
+    path.write_text(text.replace(old, new), "utf-8")
 
 
 def edited_fortran(folder, file, old, new):

@@ -1,9 +1,10 @@
 """The report's folder and its manifest. Only a report's own, unedited files are replaced."""
 
+import contextlib
 import hashlib
 import json
+import os
 import platform
-import tempfile
 from collections.abc import Iterable
 from importlib import metadata
 from pathlib import Path
@@ -13,7 +14,7 @@ from baskin77 import __version__
 from baskin77.errors import InputError
 from baskin77.findings.audit import Audit
 from baskin77.inference import stored
-from baskin77.output import to_json
+from baskin77.output import check_can_write, reported_as, scratch_folder, to_json
 from baskin77.programs.diff import Comparison
 from baskin77.study.design import DATA, LISTING_SEED
 
@@ -47,11 +48,9 @@ def check_folder(folder: Path, names: Iterable[str], force: bool) -> None:
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not nearest.is_dir():
         raise InputError(f"{nearest}: is a file; the report needs a folder")
-    tempfile.TemporaryDirectory(dir=nearest, prefix=".baskin77").cleanup()  # is it writable?
-    try:
-        ours = dict(json.loads((folder / MANIFEST).read_bytes())["files"])
-    except (OSError, ValueError, KeyError, TypeError):
-        ours = {}
+    with reported_as(folder):
+        check_can_write(nearest)
+    ours = _recorded(folder)
     for name in (*names, MANIFEST):
         if (path := folder / name).is_dir():
             raise InputError(f"{path}: is a folder, and the report has a file of that name")
@@ -64,16 +63,50 @@ def check_folder(folder: Path, names: Iterable[str], force: bool) -> None:
 
 
 def write_folder(folder: Path, files: dict[str, str], about: dict[str, Any]) -> None:
-    """Everything is written aside first, so that a full disk leaves the old report whole."""
+    """Replace the old report with the new one: all of it or, on any failure, none of it.
+
+    Unedited files of the old report that the new one lacks are removed.
+    """
     contents = {name: text.encode() for name, text in files.items()}
     digests = {name: _digest(content) for name, content in contents.items()}
-    contents[MANIFEST] = to_json(about | {"files": digests}).encode()
+    contents = {MANIFEST: to_json(about | {"files": digests}).encode()} | contents
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".baskin77") as scratch:
+    ours = _recorded(folder)
+    outdated = [
+        path.name
+        for path in folder.iterdir()
+        if path.name in ours.keys() - contents.keys()
+        and path.is_file()
+        and ours[path.name] == _digest(path.read_bytes())
+    ]
+    # The manifest leaves last and arrives first. Even if the process is killed, it then vouches
+    # for every file in the folder, and the next report may replace them.
+    leaving = [name for name in (*outdated, *reversed(contents)) if os.path.lexists(folder / name)]
+    with scratch_folder(folder) as new, scratch_folder(folder) as old:
         for name, content in contents.items():
-            Path(scratch, name).write_bytes(content)
-        for name in contents:
-            Path(scratch, name).replace(folder / name)
+            with reported_as(folder / name):
+                (new / name).write_bytes(content)
+        moves = [(folder / name, old / name) for name in leaving]
+        moves += [(new / name, folder / name) for name in contents]
+        with contextlib.ExitStack() as undo:
+            for source, target in moves:
+                undo.callback(_move_back, source, target)
+                with reported_as(folder / source.name):  # Windows will not move an open file
+                    source.replace(target)
+            undo.pop_all()
+
+
+def _move_back(source: Path, target: Path) -> None:
+    if not os.path.lexists(source):
+        target.replace(source)
+
+
+def _recorded(folder: Path) -> dict[str, str]:
+    """The digest of each file of the report that is in the folder, if there is one."""
+    try:
+        return dict(json.loads((folder / MANIFEST).read_bytes())["files"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return {}
 
 
 def _digest(content: bytes) -> str:
