@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from baskin77.inference.calibrate import calibrate as calibrate
     from baskin77.programs.diff import diff as diff
     from baskin77.programs.run import run as run
+    from baskin77.programs.run import trace as trace
     from baskin77.reporting.build import report as report
     from baskin77.selection.select import select as select
     from baskin77.study.printed import tables as tables
@@ -31,6 +32,7 @@ _HOMES = {
     "simulate": "engine.simulate",
     "simulate_samples": "engine.samples",
     "tables": "study.printed",
+    "trace": "programs.run",
 }
 __all__ = ["InputError", *_HOMES]
 

@@ -23,8 +23,9 @@ def run(
 ) -> tuple[str, NDArray[np.float32], NDArray[np.int32], int]:
     """Run the program on six cards a population, with `nun` samples of `nr` rows each.
 
-    The trace goes into `tape`, if it has room. Returns the printout, the 26 averages of each
-    population, the status of each sample, and the population that stopped the run (or 0).
+    The trace goes into `tape`, which starts again when it is full, so room for one sample keeps
+    the last. Returns the printout, the 26 averages of each population, the status of each sample,
+    and the population that stopped the run (or 0).
     """
     npop = len(cards) // 6
     with tempfile.TemporaryDirectory() as scratch:
@@ -34,7 +35,7 @@ def run(
             os.fsencode(reader), os.fsencode(printer), npop, nr, nun, seed, tape
         )
         if ifail < 0:
-            raise OSError(f"the Fortran cannot open its files in {scratch}")
+            raise BuildError(f"the Fortran cannot open its files in {scratch}")
         return printer.read_text(encoding="ascii"), averages.T, statuses.reshape(npop, nun), ifail
 
 

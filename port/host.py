@@ -47,7 +47,9 @@ class Host:
 
 @compiled
 def keep(trace: Trace, values: tuple[real, ...] | Reals) -> None:
-    """Append values to the trace, if the caller left room for them."""
+    """Append values to the trace, if they fit. A full tape starts again at its beginning."""
+    if trace.kept[0] == len(trace.tape):
+        trace.kept[0] = 0
     start = trace.kept[0]
     if start + len(values) <= len(trace.tape):
         for i in range(len(values)):

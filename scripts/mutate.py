@@ -86,7 +86,7 @@ def passes() -> bool:
     if not diff_stored().identical:
         return False
     signal.alarm(120)
-    if not all(diff(only_case=case).identical for case in range(1, CASES + 1)):
+    if not all(diff(case=case).identical for case in range(1, CASES + 1)):
         return False
     return pytest.main(["-xq", "-p", "no:cacheprovider", *TESTS]) == 0
 

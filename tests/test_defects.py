@@ -17,7 +17,7 @@ from baskin77.study.population import Population
 from legacy import listing
 from tests.helpers import ROOT, edit, least_squares, python
 
-FROZEN = (goldens.FOLDER / "frozen.deck").read_text().splitlines()
+FROZEN = (goldens.FOLDER / "frozen.deck").read_text("utf-8").splitlines()
 N = 25
 
 

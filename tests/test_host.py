@@ -16,11 +16,11 @@ def host(tape=0):
     return Host([], 1, 2, np.zeros(tape, np.float32))
 
 
-def test_the_trace_keeps_only_what_fits():
+def test_the_trace_keeps_what_fits_and_starts_again_when_full():
     trace = host(3).trace
     for values in ((1.0, 2.0), (3.0, 4.0), (5.0,), (6.0,)):
         keep(trace, values)
-    assert (trace.tape.tolist(), trace.kept[0]) == ([1, 2, 5], 3)
+    assert (trace.tape.tolist(), trace.kept[0]) == ([6, 2, 5], 1)
 
 
 def test_a_status_bit_is_set_once():

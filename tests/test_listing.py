@@ -55,7 +55,7 @@ def test_assignments_and_loops_have_the_same_names_numbers_and_operators():
 def test_arrays_have_the_dimensions_of_the_listing():
     declarations = "".join(s.text for s in STATEMENTS[:12] if "DIMENSION" in s.text)
     declared = dict(re.findall(r"(\w+)\((.*?)\)", declarations.lower().replace("nrows", "nr")))
-    source = "".join(path.read_text() for path in Path(port.__file__).parent.glob("*.py"))
+    source = "".join(path.read_text("utf-8") for path in Path(port.__file__).parent.glob("*.py"))
     made = re.findall(r"^ +([\w, ]+) = ((?:vector|integers|matrix)\(.*)", source, re.M)
     for names, calls in made:
         for name, size in zip(names.split(", "), re.findall(r"\w\((.*?)\)", calls), strict=True):
@@ -80,7 +80,7 @@ def test_every_defect_is_marked_in_both_programs_and_has_a_test():
     assert tuple(d["name"] for d in defects if d["switch"] == "yes") == DEFECTS
     assert {number for d in defects for number in d["statements"].split()} <= NUMBERS
     for folder, pattern in (("legacy/appendix_e", "*.f"), ("port", "*.py")):
-        text = "".join(path.read_text() for path in (ROOT / folder).glob(pattern))
+        text = "".join(path.read_text("utf-8") for path in (ROOT / folder).glob(pattern))
         assert set(re.findall(r"Defect ([\w-]+):", text)) == {d["name"] for d in defects}
     for defect in defects:
         assert hasattr(test_defects, "test_" + defect["name"].replace("-", "_"))
@@ -109,4 +109,6 @@ def test_imports_go_one_way():
     }
     for package, others in barred.items():
         for path in (ROOT / package).glob("*.py"):
-            assert not re.search(rf"^\s*(from|import) ({others})\b", path.read_text(), re.M), path
+            assert not re.search(
+                rf"^\s*(from|import) ({others})\b", path.read_text("utf-8"), re.M
+            ), path

@@ -20,7 +20,7 @@ from baskin77.study.design import DECIMALS, KEYS
 from baskin77.study.printed import as_printed, suspect_cells
 from tests.helpers import DATA, ROOT, cli, edit, python, refusal
 
-CARDS = (BUNDLED / "goldens" / "frozen.deck").read_text().splitlines()[:12]
+CARDS = (BUNDLED / "goldens" / "frozen.deck").read_text("utf-8").splitlines()[:12]
 
 
 def test_csv_has_the_cells_of_the_tables():
@@ -70,12 +70,38 @@ def test_bad_options_are_refused(option, value, cause):
     assert cause in refusal("run", option, value)
 
 
+@pytest.mark.parametrize(
+    ("function", "keyword"),
+    [
+        *(("run", name) for name in ("program", "samples", "seed")),
+        *(("trace", name) for name in ("program", "sample", "seed")),
+        ("diff", "seed"),
+    ],
+)
+def test_none_is_bad_input(function, keyword):
+    with pytest.raises(baskin77.InputError):
+        getattr(baskin77, function)(**{keyword: None})
+
+
+def test_one_population_alone_gives_its_cells_of_the_whole_run():
+    whole, alone = (baskin77.run(n=25, samples=5, population=p) for p in (None, "m3"))
+    assert alone.cells.equals(whole.cells.query("population == 'M3'").reset_index(drop=True))
+    assert "choose from L1, L2" in refusal("run", "--population", "M7")
+
+
+def test_results_are_short_in_a_terminal_and_tables_in_a_notebook():
+    for result in (baskin77.run(samples=2), baskin77.trace(), baskin77.diff(stored=True)):
+        assert len(repr(result)) < 80 and "<table" in result._repr_html_()
+
+
 def test_a_deck_that_only_double_precision_can_factor_is_refused(program):
     matrix = np.eye(11)
     matrix[10, :2] = matrix[:2, 10] = 0.6, 0.7999
     matrix[10, 2] = matrix[2, 10] = 0.0126
     with pytest.raises(baskin77.InputError, match=r"population 2 .* single-precision"):
         baskin77.run([np.eye(11), matrix], program=program.__module__, samples=1)
+    with pytest.raises(baskin77.InputError, match=r"population 2 \(cards 7-12\)"):
+        baskin77.trace([np.eye(11), matrix], program=program.__module__, population=2)
 
 
 @pytest.mark.usefixtures("fortran")

@@ -4,9 +4,9 @@ import signal
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from baskin77.cli.shared import PATH, csv_option, note, print_csv, seed_option, sizes_option
-from baskin77.errors import InputError
 from baskin77.study.design import LISTING_SEED, SAMPLES
 
 
@@ -16,23 +16,51 @@ from baskin77.study.design import LISTING_SEED, SAMPLES
 @sizes_option
 @click.option("--samples", default=SAMPLES, show_default=True, help="Samples a population.")
 @click.option("--seed", default=LISTING_SEED, help="A fraction in (0, 1).  [default: 1/3]")
+@click.option("--population", metavar="NAME", help="Run this population alone.")
+@click.option("--trace", type=int, metavar="SAMPLE", help="Show this one sample step by step.")
 @csv_option
 def run(
-    deck: Path | None, program: str, n: tuple[int, ...], samples: int, seed: float, csv: bool
+    deck: Path | None,
+    program: str,
+    n: tuple[int, ...],
+    samples: int,
+    seed: float,
+    population: str | None,
+    trace: int | None,
+    csv: bool,
 ) -> None:
     """Run the 1977 program, defects and all.
 
     With no DECK it runs the 15 bundled populations, which are inferred: Baskin's own were
     never printed. The column headed RSS holds adjusted R squared, as it did in 1977.
+
+    --trace takes the first population and N = 25, unless --population and --n say otherwise.
     """
     from baskin77.programs.run import run
+    from baskin77.reporting.trace import describe
 
+    chosen = click.get_current_context().get_parameter_source("n") is not ParameterSource.DEFAULT
     # Compiled code cannot see Python's handler, and there is nothing to clean up.
     handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
-        result = run(deck, program=program, n=n, samples=samples, seed=seed, progress=True)
+        result = run(
+            deck,
+            program=program,
+            n=n if chosen else None,
+            samples=samples,
+            seed=seed,
+            population=population,
+            trace=trace,
+            progress=True,
+        )
     finally:
         signal.signal(signal.SIGINT, handler)
+    if trace is not None:
+        if csv:
+            print_csv(result.fits.reset_index())
+        else:
+            click.echo(describe(result), nl=False)
+        return
     if csv:
         print_csv(result.cells)
     else:
@@ -49,30 +77,25 @@ def run(
 @seed_option
 @click.option("--case", type=int, help="Replay this one random case, and nothing else.")
 @click.option("--stored", is_flag=True, help="Use the stored goldens; needs no compiler.")
-def diff(deck: Path | None, cases: int | None, seed: int, case: int | None, stored: bool) -> None:
+@click.option("--compiled", is_flag=True, help="With --stored, run the port compiled by numba.")
+def diff(
+    deck: Path | None, cases: int | None, seed: int, case: int | None, stored: bool, compiled: bool
+) -> None:
     """Compare the port with the Fortran, bit for bit.
 
     Exits 1 at the first difference. With no compiler and no arguments it says so, and checks
     the port against the stored goldens instead.
-    """
-    from baskin77.programs.diff import DEFAULT_CASES, diff, diff_stored
-    from legacy import BuildError
 
-    needs_fortran = (deck, cases, case) != (None, None, None)
-    if stored and needs_fortran:
-        raise InputError("--stored has a frozen deck of its own, and takes no DECK or cases")
-    try:
-        count = DEFAULT_CASES if cases is None else cases
-        result = (
-            diff_stored()
-            if stored
-            else diff(deck, cases=count, seed=seed, only_case=case, progress=True)
+    --stored runs the port as plain Python, so that it answers at once after an edit.
+    """
+    from baskin77.programs.diff import diff, diff_live_or_stored
+
+    if stored or (deck, cases, case) != (None, None, None):
+        result = diff(
+            deck, cases=cases, seed=seed, case=case, stored=stored, compiled=compiled, progress=True
         )
-    except BuildError as error:
-        if needs_fortran:
-            raise
-        note(f"{error}\nChecking the port against the stored goldens instead.")
-        result = diff_stored()
+    else:
+        result = diff_live_or_stored(seed, progress=True)
     against = f"{result.against} ({result.compiler['version']}, {result.compiler['flags']})"
     if result.difference:
         click.echo(f"The port differs from {against}:\n{result.difference}")
@@ -81,3 +104,5 @@ def diff(deck: Path | None, cases: int | None, seed: int, case: int | None, stor
         f"The port is identical to {against}:\n{result.samples:,} samples, "
         f"{result.values:,} traced values and {result.runs:,} printouts, with no tolerance."
     )
+    if stored and not compiled:
+        click.echo("It ran as plain Python; add --compiled to check it as numba compiles it.")

@@ -1,21 +1,25 @@
 """`baskin77 diff`: the port against the Fortran, with no tolerance."""
 
 import itertools
+import logging
 import shlex
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
+import numba
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 import legacy
 import port
-from baskin77.errors import valid_seed, whole_number
+from baskin77.errors import InputError, valid_seed, whole_number
 from baskin77.inputs import populations
 from baskin77.output import progress_bar
 from baskin77.programs import goldens
 from baskin77.programs.cases import random_job
-from baskin77.programs.job import Job, Output
+from baskin77.programs.job import Job, Output, Program
+from baskin77.programs.plain import plain_port
 from baskin77.programs.run import load_cards, refuse_if_stopped
 from baskin77.study.design import CELLS, DEFAULT_SEED, SIZES
 
@@ -26,52 +30,124 @@ MAX_CASES = 1_000_000
 Check = tuple[str, str, Job, Output]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Comparison:
-    against: str  # "live Fortran" or "stored goldens"
+    """The port beside the Fortran.
+
+    Attributes
+    ----------
+    against : str
+        "live Fortran" or "stored goldens".
+    compiler : dict
+        The version and flags of the compiler behind the Fortran's output.
+    runs, samples, values : int
+        How much was compared.
+    difference : str or None
+        The first one, with the command that replays it.
+    compiled : bool
+        Whether the port ran compiled by numba, or as plain Python.
+    """
+
+    against: str
     compiler: dict[str, str]
     runs: int
     samples: int
     values: int
-    difference: str | None  # the first one, with the command that replays it
+    difference: str | None
+    compiled: bool = True
 
     @property
     def identical(self) -> bool:
         return self.difference is None
 
+    def __repr__(self) -> str:
+        verdict = "identical to" if self.identical else "differs from"
+        return f"<Comparison: {verdict} {self.against}, {self.samples:,} samples>"
+
+    def _repr_html_(self) -> str:
+        fields = pd.Series({"identical": self.identical} | asdict(self))
+        return str(fields.astype(str).to_frame().to_html(header=False))
+
 
 def diff(
     deck: populations.Source = None,
     *,
-    cases: int = DEFAULT_CASES,
+    cases: int | None = None,
     seed: int = DEFAULT_SEED,
-    only_case: int | None = None,
+    case: int | None = None,
+    stored: bool = False,
+    compiled: bool = False,
     progress: bool = False,
 ) -> Comparison:
-    """Compare the deck at N = 25, 50 and 100, then `cases` random jobs; or `only_case` alone."""
+    """Compare the port with the Fortran, bit for bit, and stop at the first difference.
+
+    Parameters
+    ----------
+    deck : path, 11 x 11 matrix, or several of them, optional
+        Populations to compare at N = 25, 50 and 100. By default, the 15 bundled ones.
+    cases : int, optional
+        How many random cases to compare after the deck. By default 200.
+    seed : int
+        The seed of the random cases.
+    case : int, optional
+        Compare this one random case, and nothing else.
+    stored : bool
+        Compare with stored output of the Fortran. This needs no compiler, and runs the port as
+        plain Python, so that it answers at once after an edit.
+    compiled : bool
+        With `stored`, run the port compiled by numba, as every other comparison does.
+    progress : bool
+        Show a bar on stderr.
+
+    Returns
+    -------
+    Comparison
+        With `identical`, `difference`, and counts of what was compared.
+
+    Raises
+    ------
+    OSError
+        If the Fortran is needed and cannot be built.
+
+    Examples
+    --------
+    >>> import baskin77
+    >>> baskin77.diff(stored=True).identical
+    True
+    """
     seed = valid_seed(seed)
-    if only_case is None:
+    if stored:
+        if any(given is not None for given in (deck, cases, case)):
+            raise InputError("--stored has a frozen deck of its own, and takes no DECK or cases")
+        return diff_stored(compiled)
+    if case is None:
         _, cards = load_cards(deck)
-        numbers = range(1, whole_number("cases", cases, 0, MAX_CASES) + 1)
+        count = whole_number("cases", DEFAULT_CASES if cases is None else cases, 0, MAX_CASES)
+        numbers = range(1, count + 1)
         checks = itertools.chain(_deck_checks(deck, cards), _random_checks(seed, numbers))
-        total = len(SIZES) + len(numbers)
+        total = len(SIZES) + count
     else:
-        checks = itertools.chain(
-            _random_checks(seed, [whole_number("the case", only_case, 1, MAX_CASES)])
-        )
-        total = 1
+        numbers = range(only := whole_number("the case", case, 1, MAX_CASES), only + 1)
+        checks, total = itertools.chain(_random_checks(seed, numbers)), 1
     compiler = legacy.compiler()
     with progress_bar("Comparing", total, progress, checks) as bar:
-        return _compare(bar, "live Fortran", compiler)
+        return _compare(bar, "live Fortran", compiler, compiled=True)
 
 
-def diff_stored() -> Comparison:
-    """Compare the port with the stored goldens. Needs no compiler."""
-    checks = (
-        (f"golden {i}", "baskin77 diff --stored", job, output)
-        for i, (job, output) in enumerate(goldens.stored(), 1)
-    )
-    return _compare(checks, "stored goldens", goldens.written_on())
+def diff_stored(compiled: bool = False) -> Comparison:
+    replay = "baskin77 diff --stored" + " --compiled" * bool(compiled)
+    checks = ((f"golden {i}", replay, *pair) for i, pair in enumerate(goldens.stored(), 1))
+    return _compare(checks, "stored goldens", goldens.written_on(), compiled)
+
+
+def diff_live_or_stored(seed: int, progress: bool) -> Comparison:
+    """The compiled port against the live Fortran or, if that cannot run, the stored goldens."""
+    try:
+        return diff(seed=seed, progress=progress)
+    except OSError as error:
+        message = "%s\nChecking the port against the stored goldens instead."
+        logging.getLogger("baskin77").info(message, error)
+        return diff_stored(compiled=True)
 
 
 def _deck_checks(deck: populations.Source, cards: list[str]) -> Iterator[Check]:
@@ -89,16 +165,20 @@ def _random_checks(seed: int, numbers: Iterable[int]) -> Iterator[Check]:
         yield f"case {case}", f"baskin77 diff --seed {seed} --case {case}", job, job.run(legacy.run)
 
 
-def _compare(checks: Iterable[Check], against: str, compiler: dict[str, str]) -> Comparison:
+def _compare(
+    checks: Iterable[Check], against: str, compiler: dict[str, str], compiled: bool
+) -> Comparison:
+    compiled = bool(compiled) and not numba.config.DISABLE_JIT
+    program: Program = port.run if compiled else plain_port()
     runs = samples = values = 0
     difference = None
     for label, replay, job, fortran in checks:
         finished = fortran.trace[: fortran.stopped_at - 1] if fortran.stopped_at else fortran.trace
         runs, samples, values = runs + 1, samples + finished.size, values + finished.nbytes // 4
-        if found := first_difference(fortran, job.run(port.run)):
+        if found := first_difference(fortran, job.run(program)):
             difference = f"{label}, N={job.n}, {found}\nReplay it with: {replay}"
             break
-    return Comparison(against, compiler, runs, samples, values, difference)
+    return Comparison(against, compiler, runs, samples, values, difference, compiled)
 
 
 def first_difference(fortran: Output, python: Output) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +19,8 @@ STATUSES = {
     4: "an IMSL routine returned an error code, which the 1977 program ignores",
 }
 
-_SCORES = ("predictors", "rss", "adj_r2", "mse", "cost1", "cost2", "w2", "d2")
-_FIT = [("subset", "f4", 10), ("weights", "f4", 10), *((name, "f4") for name in _SCORES)]
+SCORES = ("predictors", "rss", "adj_r2", "mse", "cost1", "cost2", "w2", "d2")
+_FIT = [("subset", "f4", 10), ("weights", "f4", 10), *((name, "f4") for name in SCORES)]
 
 
 def trace_layout(n: int) -> np.dtype[np.void]:
@@ -42,7 +42,7 @@ class Output(NamedTuple):
     averages: NDArray[np.float32]  # population by cell, in the order of study.CELLS
     statuses: NDArray[np.int32]  # population by sample
     stopped_at: int  # the population that could not be sampled, or 0
-    trace: NDArray[np.void]  # population by sample; with no samples if not asked for
+    trace: NDArray[np.void]  # population by sample
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,9 @@ class Job:
     samples: int = SAMPLES
     seed: float = LISTING_SEED
 
-    def run(self, program: Program, trace: bool = True) -> Output:
-        shape = len(self.cards) // 6, self.samples if trace else 0
+    def run(self, program: Program, trace: bool | Literal["last"] = True) -> Output:
+        """Run, keeping the trace of every sample, of none, or of the last alone."""
+        shape = (1, 1) if trace == "last" else (len(self.cards) // 6, self.samples if trace else 0)
         records = np.zeros(shape, trace_layout(self.n))
         tape = records.reshape(-1).view(np.float32)
         return Output(*program(self.cards, self.n, self.samples, self.seed, tape), records)

@@ -1,17 +1,15 @@
 """`baskin77 report`."""
 
-import logging
 import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from baskin77.findings.audit import TABLE_NAMES, Audit, audit
 from baskin77.output import to_csv
-from baskin77.programs.diff import Comparison, diff, diff_stored
+from baskin77.programs.diff import Comparison, diff_live_or_stored
 from baskin77.reporting.folder import check_folder, manifest, write_folder
 from baskin77.reporting.page import render
 from baskin77.study.design import DEFAULT_SEED, REPLAYS
-from legacy import BuildError
 
 FILES = ("index.html", *(f"{name}.csv" for name in TABLE_NAMES))
 
@@ -35,11 +33,7 @@ def report(
     """Write index.html, its data as CSV, and a manifest into a folder."""
     check_folder(Path(output), FILES, force)
     findings = audit(replays=replays, seed=seed, workers=workers, progress=progress)
-    try:
-        comparison = diff(seed=seed, progress=progress)
-    except BuildError as error:
-        logging.getLogger("baskin77").info("%s\nThe report uses the stored goldens.", error)
-        comparison = diff_stored()
+    comparison = diff_live_or_stored(seed, progress)
     return write_report(Path(output), findings, comparison, force)
 
 

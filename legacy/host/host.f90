@@ -23,10 +23,11 @@ contains
     populations = 0
   end subroutine
 
-  ! Appends n values to the trace, if the caller left room for them
+  ! Appends n values to the trace, if they fit.  A full tape starts again at its beginning
   subroutine keep(n, values)
     integer, intent(in) :: n
     real, intent(in) :: values(n)
+    if (kept == size(tape)) kept = 0
     if (n > size(tape) - kept) return
     tape(kept + 1:kept + n) = values
     kept = kept + n

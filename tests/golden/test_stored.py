@@ -1,12 +1,15 @@
 """The port against the Fortran's stored output. Only the last test needs a compiler."""
 
+import shutil
+
 import numpy as np
 import pytest
 
+import baskin77
 import port
 from baskin77.programs import goldens
 from baskin77.programs.diff import first_difference
-from tests.helpers import python
+from tests.helpers import ROOT, cli, edit, python, refusal
 
 STORED = list(goldens.stored())
 
@@ -16,7 +19,24 @@ def test_the_port_matches(job, stored):
     assert first_difference(stored, job.run(port.run)) is None
 
 
-def test_the_port_matches_as_plain_python():
+def test_stored_is_a_keyword_and_can_run_the_port_either_way():
+    plain, compiled = (baskin77.diff(stored=True, compiled=c) for c in (False, True))
+    assert plain.identical and compiled.identical and plain.values == compiled.values > 20_000
+    assert (plain.compiled, compiled.compiled) == (False, True)
+    assert "plain Python" not in cli("diff", "--stored", "--compiled").stdout
+    assert "takes no DECK" in refusal("diff", "--stored", "--cases", 0)
+
+
+def test_an_edit_is_judged_without_compiling(tmp_path):
+    shutil.copytree(ROOT / "port", tmp_path / "port", ignore=shutil.ignore_patterns("__pycache__"))
+    edit(tmp_path / "port" / "ridge.py", "real(0.15)", "real(0.16)")
+    result = python("-m", "baskin77", "diff", "--stored", cwd=tmp_path, PYTHONPATH=ROOT)
+    assert (result.returncode, result.stderr) == (1, "")
+    assert "stage ridge_trace, variable k: Fortran 0.150000006, port 0.159999996" in result.stdout
+    assert not list(tmp_path.rglob("*.nbc"))
+
+
+def test_the_port_matches_with_numba_switched_off():
     result = python("-m", "baskin77", "diff", "--stored", NUMBA_DISABLE_JIT=1)
     assert (result.returncode, result.stderr) == (0, ""), result.stdout
 
