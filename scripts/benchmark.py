@@ -4,14 +4,20 @@ import functools
 import statistics
 import time
 from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
 
 import baskin77
 import legacy
 import port
+from baskin77.engine.draws import bartlett
+from baskin77.engine.options import AS_PROGRAMMED, THRESHOLD_AT
+from baskin77.engine.plan import Plan, Populations
 from baskin77.inputs.populations import study_deck
 from baskin77.programs.job import Job, Program
 from baskin77.programs.run import load_cards
-from baskin77.study.design import SIZES
+from baskin77.study.design import PREDICTORS, SIZES
 
 ROUNDS = 9
 CARDS = load_cards(None)[1]
@@ -24,7 +30,17 @@ def program(run: Program) -> int:
 def engine(samples: int, workers: int, count: int = 15, n: tuple[int, ...] = SIZES) -> int:
     populations = study_deck()[:count] if count < 15 else None
     result = baskin77.simulate(populations, n=n, samples=samples, workers=workers, defects="all")
-    return samples * len(result.cells) // 28
+    return samples * len(result.conditions)
+
+
+def readings(count: int) -> int:
+    """His four methods, and `count` further readings of ridge on the same samples."""
+    further = [("ridge", replace(AS_PROGRAMMED, ridge_threshold_at=at)) for at in THRESHOLD_AT]
+    plan = Plan((*Plan.of_study(AS_PROGRAMMED).fits, *further[:count]))
+    rng, populations = np.random.default_rng(0), Populations.of(study_deck())
+    for n in SIZES * 10:
+        plan.values(bartlett(rng, PREDICTORS + 1, n, 512), n, 512, populations)
+    return len(SIZES) * 10 * 512 * len(populations.rho2)
 
 
 def replays(count: int) -> int:
@@ -37,6 +53,8 @@ JOBS: dict[str, Callable[[], int]] = {
     "port": part(program, port.run),
     "engine, 2 cores": part(engine, 10_000, 2),
     "engine, 1 core": part(engine, 10_000, 1),
+    "engine, 1 core, means only": part(readings, 0),
+    "  with 4 more readings of ridge": part(readings, 4),
     "engine, 2 cores, whole replays": part(replays, 50),
     "engine, 2 cores, only 200 samples": part(engine, 200, 2),
     "engine, 2 cores, only one population": part(engine, 100_000, 2, 1),

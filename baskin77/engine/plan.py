@@ -16,8 +16,6 @@ from baskin77.engine.rules.methods import METHODS, RULES, given
 from baskin77.study import design
 from baskin77.study.population import Population
 
-_NO_WEIGHTS = np.empty((0, 0, 0, 0, WIDTH))
-
 
 class Populations(NamedTuple):
     """Populations with as many predictors each, stacked as the kernel reads them."""
@@ -65,7 +63,7 @@ class Plan:
         scores = np.empty((*shape, len(draws), WIDTH))
         wanted = np.array([METRICS[metric] for metric in self.metrics])
         records = _records(self.fits, n, populations.weights.shape[1])
-        weights = _NO_WEIGHTS if weights is None else weights
+        weights = np.empty((shape[0], 0, 0, 0, WIDTH)) if weights is None else weights
         run_blocks(draws, n, tuple(populations), records, wanted, weights, scores)
         return scores.reshape(*shape, -1)[..., :samples]
 

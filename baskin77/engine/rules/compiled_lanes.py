@@ -1,7 +1,7 @@
 """Lanes as numba types. This uses numba's extension API, so look here if a new numba breaks."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from llvmlite import ir
@@ -14,8 +14,6 @@ from baskin77.engine.rules.plain_lanes import TAG_MASK, WIDTH, Function
 from baskin77.jit import cached
 
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
-lanewise = njit(no_cpython_wrapper=True, **_OPTIONS)
-in_caller = njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
 
 
 def entry_point(function: Function) -> Function:
@@ -89,13 +87,14 @@ def spread(_: Any, number: Any) -> Any:
     return _lanes(number), _lowered(lambda _, vector: vector)
 
 
+def _select(builder: Any, *three: Any) -> Any:
+    # The fence stops LLVM from making a masked store of it, which is slow on AMD.
+    return _llvm(builder, "arithmetic.fence", builder.select(*three))
+
+
 @intrinsic
 def where(_: Any, flags: Any, chosen: Any, otherwise: Any) -> Any:
-    def emit(builder: Any, *three: Any) -> Any:
-        # The fence stops LLVM from making a masked store of it, which is slow on AMD.
-        return _llvm(builder, "arithmetic.fence", builder.select(*three))
-
-    return _lanes(flags, chosen, otherwise), _lowered(emit)
+    return _lanes(flags, chosen, otherwise), _lowered(_select)
 
 
 @intrinsic
@@ -114,7 +113,7 @@ def sqrt(_: Any, value: Any) -> Any:
 
 @intrinsic
 def minimum(_: Any, offered: Any, held: Any) -> Any:
-    emit = _lowered(lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
+    emit = _lowered(lambda builder, a, b: _select(builder, builder.fcmp_ordered("<", a, b), a, b))
     return _lanes(offered, held), emit
 
 
@@ -137,17 +136,22 @@ def tag_of(_: Any, value: Any) -> Any:
 
 
 class _Array(types.Type):
-    """Leaner than numba's own: no strides, no negative indices, and aligned to cache lines."""
+    """Leaner than numba's own: no strides, no negative indices, and aligned to cache lines.
 
-    def __init__(self, ndim: int) -> None:
-        self.ndim = ndim
-        super().__init__(f"LaneArray{ndim}")
+    One that is only lent to a function has no references to count, which would take a fifth of
+    the time. A function may return what it was lent only while its caller still uses it.
+    """
+
+    def __init__(self, ndim: int, lent: bool = False) -> None:
+        self.ndim, self.lent = ndim, lent
+        super().__init__(f"{'Lent' * lent}LaneArray{ndim}")
 
 
 @register_model(_Array)
 class _ArrayModel(models.StructModel):
     def __init__(self, manager: Any, kind: _Array) -> None:
-        members = {"meminfo": types.MemInfoPointer(types.byte), "data": types.CPointer(_lanes)}
+        owner = types.voidptr if kind.lent else types.MemInfoPointer(types.byte)
+        members = {"meminfo": owner, "data": types.CPointer(_lanes)}
         shape = types.UniTuple(types.intp, kind.ndim)
         super().__init__(manager, kind, [*members.items(), ("shape", shape)])
 
@@ -198,11 +202,12 @@ def _item(array: Any, index: Any) -> Any:
     if not isinstance(array, _Array):
         return None
     left = array.ndim - (len(index) if isinstance(index, types.BaseTuple) else 1)
-    return _Array(left) if left else _lanes
+    return _Array(left, array.lent) if left else _lanes
 
 
 def _locate(context: Any, builder: Any, signature: Any, values: Any) -> tuple[Any, Any, list[Any]]:
     """The array's owner, the address of an item, and the item's shape."""
+    builder.function.attributes.add("optsize")  # our loops are too short to gain by unrolling
     array = context.make_helper(builder, signature.args[0], values[0])
     shape, offset = cgutils.unpack_tuple(builder, array.shape), cgutils.intp_t(0)
     index = _integers(context, builder, signature.args[1], values[1])
@@ -239,3 +244,61 @@ lower_builtin(len, _Array)(_length)
 for _index in (types.Integer, types.BaseTuple):
     lower_builtin(operator.getitem, _Array, _index)(_get)
     lower_builtin(operator.setitem, _Array, _index, _Vector)(_set)
+
+
+def _lent(kind: Any) -> Any:
+    if isinstance(kind, types.BaseNamedTuple):
+        return types.BaseTuple.from_types([*map(_lent, kind)], kind.instance_class)
+    return _Array(kind.ndim, lent=True) if isinstance(kind, _Array) else types.unliteral(kind)
+
+
+def _caller(function: Any, inlining: str) -> Any:
+    dispatcher = njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+
+    def call(_: Any, *kinds: Any) -> Any:
+        lent = tuple(map(_lent, kinds))
+        dispatcher.compile(lent)
+        callee = dispatcher.overloads[lent]
+        returned = callee.signature.return_type
+
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            context.add_linking_libs([callee.library])
+            declared = context.declare_function(builder.module, callee.fndesc)
+            arguments = cgutils.unpack_tuple(builder, values[0])
+            status, result = context.call_conv.call_function(
+                builder, declared, returned, lent, arguments, attrs=(inlining,)
+            )
+            with cgutils.if_unlikely(builder, status.is_error):
+                context.call_conv.return_status_propagate(builder, status)
+            return result
+
+        return returned(types.StarArgTuple.from_types(kinds)), emit
+
+    call.__name__ = function.__name__
+    return intrinsic(call)
+
+
+def lanewise(function: Any) -> Any:
+    return _caller(function, "noinline")
+
+
+def in_caller(function: Any) -> Any:
+    return _caller(function, "alwaysinline")
+
+
+def menu(rules: Sequence[Any]) -> Any:
+    @intrinsic
+    def call(typing: Any, number: Any, *kinds: Any) -> Any:
+        choices = [typing.resolve_value_type(rule) for rule in rules]
+        signatures = [choice.get_call_type(typing, kinds, {}) for choice in choices]
+
+        def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+            result = cgutils.alloca_once(builder, _DOUBLES)
+            for i, chosen in enumerate(zip(choices, signatures, strict=True)):
+                with builder.if_then(builder.icmp_signed("==", values[0], cgutils.intp_t(i))):
+                    builder.store(context.get_function(*chosen)(builder, values[1:]), result)
+            return builder.load(result)
+
+        return _lanes(types.intp, types.StarArgTuple.from_types(kinds)), emit
+
+    return call

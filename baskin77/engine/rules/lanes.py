@@ -25,4 +25,4 @@ WIDTH, TAG_BITS = _kind.WIDTH, _kind.TAG_BITS
 entry_point, lanewise, in_caller = _kind.entry_point, _kind.lanewise, _kind.in_caller
 as_lanes, empty, spread = _kind.as_lanes, _kind.empty, _kind.spread
 where, anywhere, sqrt, minimum = _kind.where, _kind.anywhere, _kind.sqrt, _kind.minimum
-tagged, tag_of = _kind.tagged, _kind.tag_of
+tagged, tag_of, menu = _kind.tagged, _kind.tag_of, _kind.menu

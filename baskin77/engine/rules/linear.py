@@ -79,6 +79,12 @@ def fill(values: LaneArray, number: float) -> None:
         values[j] = spread(number)
 
 
+@in_caller
+def copy(values: LaneArray, into: LaneArray) -> None:
+    for j in range(len(values)):
+        into[j] = values[j]
+
+
 @lanewise
 def ones(length: int) -> LaneArray:
     values = empty((length,))

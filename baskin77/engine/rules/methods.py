@@ -6,7 +6,7 @@ A rule sets `fit.kept` and `fit.weights`, and returns the equation's constant.
 from typing import Any, NamedTuple
 
 from baskin77.engine.rules.lanes import LaneArray, Lanes, empty, in_caller, lanewise, spread, where
-from baskin77.engine.rules.linear import fill, least_squares
+from baskin77.engine.rules.linear import copy, fill, least_squares
 from baskin77.engine.rules.ridge import ridge_fit, ridge_subset, units
 from baskin77.engine.rules.sample import Sample, shared_search, shared_trace
 from baskin77.engine.rules.stepwise import walk
@@ -47,8 +47,7 @@ def bayes2(sample: Sample, fit: Fit) -> Lanes:
 @in_caller
 def full(sample: Sample, fit: Fit) -> Lanes:
     fill(fit.kept, 1.0)
-    for j in range(len(fit.kept)):
-        fit.weights[j] = sample.full[j]
+    copy(sample.full, fit.weights)
     return constant(sample.means, fit.weights)
 
 

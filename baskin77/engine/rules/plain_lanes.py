@@ -1,6 +1,6 @@
 """Lanes as NumPy arrays: slow, but open to a debugger, and checked for bounds and shapes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -39,6 +39,11 @@ def lanewise(function: Function) -> Function:
 
 
 in_caller = lanewise  # the same, but small and hot, so it is compiled into its callers
+
+
+def menu(rules: Sequence[Callable[..., Any]]) -> Callable[..., Any]:
+    """A function that calls the rule of the number given first, and returns its Lanes."""
+    return lambda number, *arguments: rules[number](*arguments)
 
 
 def as_lanes(array: Any) -> Any:

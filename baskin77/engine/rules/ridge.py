@@ -4,8 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baskin77.engine.rules.lanes import LaneArray, Lanes, in_caller, lanewise, spread, sqrt, where
-from baskin77.engine.rules.linear import diagonal, least_squares, ones, ridge_weights, total
+from baskin77.engine.rules.lanes import (
+    LaneArray,
+    Lanes,
+    in_caller,
+    lanewise,
+    minimum,
+    spread,
+    sqrt,
+    where,
+)
+from baskin77.engine.rules.linear import copy, diagonal, least_squares, ones, ridge_weights, total
 
 TRACE_STEPS = 10
 TRACE_KS = np.arange(1, TRACE_STEPS + 1) / TRACE_STEPS  # after least squares, which is step 0
@@ -43,15 +52,15 @@ def ridge_subset(
     """Choose `kept` from the raw least-squares weights, and a trace in the given units."""
     p, small = len(kept), rule.threshold * rule.threshold
     for j in range(p):
-        strikes, against = spread(0), spread(0)
+        strikes, agreement = spread(0), spread(0)
         if rule.first == 0:
             strikes += where(full[j] * full[j] * unit[j] < small * unit[p], 1, 0)
         for step in range(max(rule.first, 1) - 1, rule.last):
             strikes += where(trace[j, step] * trace[j, step] < small, 1, 0)
         if rule.sign_rule:
             for step in range(TRACE_STEPS):
-                against += where(trace[j, step] * full[j] < 0, 1, 0)
-        kept[j] = where((strikes < rule.strikes) & (against == 0), 1, 0)
+                agreement = minimum(trace[j, step] * full[j], agreement)
+        kept[j] = where((strikes < rule.strikes) & (agreement == 0), 1, 0)
 
 
 @lanewise
@@ -60,7 +69,9 @@ def ridge_fit(
 ) -> Lanes:
     """The ridge weights of the kept predictors. Returns k."""
     unit = units(cross, rule.raw_refit)
-    fitted = kept if rule.refit else ones(len(kept))
+    fitted = ones(len(kept))
+    if rule.refit:
+        copy(kept, fitted)
     size = total(fitted)
     variance = least_squares(cross, fitted, weights) / (n - size - 1)
     if rule.k_from_spread:

@@ -4,8 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baskin77.arrays import Mask, Matrix
-from baskin77.engine.rules.lanes import LaneArray, Lanes, empty, in_caller, lanewise, spread, sqrt
+from baskin77.arrays import Matrix
+from baskin77.engine.rules.lanes import (
+    LaneArray,
+    Lanes,
+    anywhere,
+    empty,
+    in_caller,
+    lanewise,
+    spread,
+    sqrt,
+)
+from baskin77.engine.rules.linear import fill
 from baskin77.engine.rules.ridge import TRACE_KS, TRACE_STEPS
 from baskin77.engine.rules.subsets import best_of_each_size
 from baskin77.engine.rules.trace import ridge_trace
@@ -24,7 +34,7 @@ class Sample(NamedTuple):
     # These two are made when a method first asks for them.
     traces: LaneArray
     best: LaneArray
-    made: Mask
+    made: LaneArray
 
 
 @lanewise
@@ -32,7 +42,7 @@ def new_sample(n: int, p: int) -> Sample:
     cross, uncentred = empty((p + 1, p + 1)), empty((p + 1, p + 1))
     means, validities, full = empty((p + 1,)), empty((p,)), empty((p,))
     traces, best = empty((_TRACES, p, TRACE_STEPS)), empty((p + 1,))
-    made = np.empty(_SEARCH + 1, np.bool_)
+    made = empty((_SEARCH + 1,))
     return Sample(n, cross, uncentred, means, validities, full, traces, best, made)
 
 
@@ -65,24 +75,23 @@ def draw_sample(draw: LaneArray, root: Matrix, sample: Sample) -> Lanes:
             weight -= factor[i, j] * sample.full[i]
         sample.full[j] = weight / factor[j, j]
         sample.validities[j] = cross[p, j] / sqrt(cross[p, p] * cross[j, j])
-    for work in range(len(sample.made)):
-        sample.made[work] = False
+    fill(sample.made, 0.0)
     return factor[p, p] * factor[p, p]
 
 
 @in_caller
 def shared_trace(sample: Sample, uncentred: bool, raw: bool, unit: LaneArray) -> LaneArray:
     kind = 2 * int(uncentred) + int(raw)
-    if not sample.made[kind]:
+    if anywhere(sample.made[kind] == 0):
         cross = sample.uncentred if uncentred else sample.cross
         ridge_trace(cross, unit, TRACE_KS, sample.traces[kind])
-        sample.made[kind] = True
+        sample.made[kind] = spread(1)
     return sample.traces[kind]
 
 
 @in_caller
 def shared_search(sample: Sample) -> LaneArray:
-    if not sample.made[_SEARCH]:
+    if anywhere(sample.made[_SEARCH] == 0):
         best_of_each_size(sample.cross, np.zeros(len(sample.full)), sample.best)
-        sample.made[_SEARCH] = True
+        sample.made[_SEARCH] = spread(1)
     return sample.best

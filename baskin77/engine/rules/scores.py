@@ -36,22 +36,23 @@ class Errors(NamedTuple):
 @in_caller
 def errors(sample: Sample, truth: Truth, fit: Fit, intercept: Lanes) -> Errors:
     n, cross, weights, p = sample.n, sample.cross, fit.weights, len(fit.kept)
+    correlations, true_weights, rho2 = truth
     rss, missed = cross[p, p], empty((p,))
     squares, excess, covariance, mixed = spread(0), spread(0), spread(0), spread(0)
     for i in range(p):
-        error = missed[i] = weights[i] - truth.weights[i]
+        error = missed[i] = weights[i] - true_weights[i]
         in_sample, in_population = 0.5 * cross[i, i] * weights[i] - cross[p, i], 0.5 * error
         for j in range(i):
             in_sample += cross[i, j] * weights[j]
-            in_population += truth.correlations[i, j] * missed[j]
+            in_population += correlations[i, j] * missed[j]
         rss += 2 * weights[i] * in_sample
         excess += 2 * error * in_population
         squares += error * error
-        covariance += weights[i] * truth.correlations[p, i]
+        covariance += weights[i] * correlations[p, i]
         mixed += weights[i] * sample.validities[i]
     off_centre = intercept - constant(sample.means, weights)
     rss += n * off_centre * off_centre
-    d2 = 1 - truth.rho2 + excess
+    d2 = 1 - rho2 + excess
     return Errors(
         n,
         total(fit.kept),
@@ -61,7 +62,7 @@ def errors(sample: Sample, truth: Truth, fit: Fit, intercept: Lanes) -> Errors:
         squares,
         d2 if fit.settings.no_intercept_error else d2 + intercept * intercept,
         covariance,
-        excess + 2 * covariance - truth.rho2,
+        excess + 2 * covariance - rho2,
         fit.settings.aliased,
     )
 

@@ -30,13 +30,19 @@ def best_of_each_size(cross: LaneArray, charges: Matrix, best: LaneArray) -> Non
     """For each size from 0, the least loss (RSS plus the members' charges), tagged by its code."""
     p = len(charges)
     # partial[size]: the later variables' cross-products, given the current subset's first `size`
-    partial, members = empty((p + 1, p + 1, p + 1)), np.empty(p, np.int64)
+    partial = empty((p + 1, p + 1, p + 1))
     for i in range(p + 1):
         for j in range(i + 1):
             partial[0, i, j] = cross[i, j]
     partial[0, p, p] += TIE / _GRAIN * cross[p, p]  # so that even losses near 0 can tie
     fill(best, np.inf)
-    size, code, j = 0, (1 << p) - 1, 0
+    _search(partial, charges, best)
+
+
+@in_caller
+def _search(partial: LaneArray, charges: Matrix, best: LaneArray) -> None:
+    p = len(charges)
+    size, code, j, members = 0, (1 << p) - 1, 0, np.empty(p, np.int64)
     first_of_last = p - 3 if p >= 3 else p
     while True:
         if j < first_of_last:
