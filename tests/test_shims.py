@@ -224,6 +224,14 @@ def test_entry_stops_with_one_degree_of_freedom_left():
         assert len(regress(products, n, 0.95, 0.95)[0]) == n - 2
 
 
+@pytest.mark.parametrize(("n", "forced"), [(5, None), (4, [1, 1, 1, 0])])
+def test_an_exact_fit_does_not_enter_past_the_limit_of_n_minus_2(n, forced):
+    products = np.eye(5)
+    products[-1, :-1] = products[:-1, -1] = 0.5  # the fourth would leave no residual: p = 0
+    chosen, _, rss, ier = regress(products, n, 0.95, 0.95, forced)
+    assert (len(chosen), rss, ier) == (3, 0.25, 0)
+
+
 def test_a_tie_goes_to_the_highest_index():
     assert regress([[1, 0.9, 0.6], [0.9, 1, 0.6], [0.6, 0.6, 1]], 20)[0] == [1]
 
