@@ -2,7 +2,7 @@
 
 His machine kept six hexadecimal digits and truncated, where IEEE keeps 24 bits and rounds. This
 runs both on the same samples. Square roots and constants are truncated too, and double precision
-stays IEEE. It needs gfortran, for the IEEE side, and runs in plain Python: about ten minutes,
+stays IEEE. It needs gfortran, for the IEEE side, and runs in plain Python: about 12 minutes,
 unless an argument gives fewer samples than 200.
 """
 

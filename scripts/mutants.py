@@ -1,5 +1,6 @@
 """The mutants of a file: each is its source with one small change, by cosmic-ray's operators."""
 
+import ast
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -41,6 +42,15 @@ def mutants(path: Path, decorators: bool) -> Iterator[Mutant]:
                     text = source[:start] + changed.get_code() + source[end:]
                     shown = text.split("\n")[number - 1].strip()
                 yield Mutant(path, number, shown, text)
+
+
+def is_python(mutant: Mutant) -> bool:
+    """Some operators break the syntax, and catching that would be no credit to the tests."""
+    try:
+        ast.parse(mutant.source)
+    except SyntaxError:
+        return False
+    return True
 
 
 def _nodes(node: Any) -> Iterator[Any]:

@@ -8,6 +8,7 @@ for the port gfortran. No file of the project is changed. Exits 1 below the targ
 import argparse
 import contextlib
 import importlib
+import itertools
 import multiprocessing
 import os
 import random
@@ -23,7 +24,7 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from typing import Any
 
-from mutants import Mutant, mutants
+from mutants import Mutant, is_python, mutants
 from tqdm import tqdm
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -187,11 +188,14 @@ def arguments() -> tuple[argparse.Namespace, list[Mutant]]:
             if file != ROOT / "imsl_shims/jit.py":
                 every = mutants(file, decorators=file.parent not in PORT)
                 found += [mutant for mutant in every if line in ("", str(mutant.line))]
-    if len({mutant.path.parent in PORT for mutant in found}) != 1:
+    if len({mutant.path.parent in PORT for mutant in found}) > 1:
         parser.error("give code of the port or of the audit: only one runs compiled")
-    if options.sample is not None and 0 < options.sample < len(found):
-        found = sorted(random.Random(options.seed).sample(found, options.sample))
-    return options, found
+    if options.sample is not None and options.sample < 1:
+        parser.error("--sample must be at least 1")
+    random.Random(options.seed).shuffle(found)
+    if not (chosen := sorted(itertools.islice(filter(is_python, found), options.sample))):
+        parser.error("there is nothing to mutate there")
+    return options, chosen
 
 
 def main(scratch: Path) -> bool:
