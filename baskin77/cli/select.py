@@ -1,6 +1,5 @@
 """`select`: the command on a user's own data."""
 
-import dataclasses
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +25,7 @@ from baskin77.output import check_writable, to_json, write_whole
 @click.option("--size", type=int, help="The number of predictors for `best`.")
 @click.option("--n", type=int, help="The sample size, if FILE is a correlation matrix.")
 @click.option("--predictor", "predictors", multiple=True, help="Use only these; repeatable.")
+@click.option("--include", multiple=True, help="Force this into every method; repeatable.")
 @click.option("--exclude", multiple=True, help="Leave this column out; repeatable.")
 @click.option(
     "--cost",
@@ -41,8 +41,20 @@ from baskin77.output import check_writable, to_json, write_whole
     default="level",
     help="Stop forward at --entry, or when F falls below 1.  [default: level]",
 )
-@ridge_options()
+@ridge_options(None, "all")
+@click.option("--folds", default=10, show_default=True, help="For cross-validation; 0 for none.")
 @click.option("--validate", type=PATH, help="A second sample, of the same kind as FILE.")
+@click.option("--predict", type=PATH, help="Predict the criterion for this file's rows.")
+@click.option("--sep", help="The separator: a character, `tab` or `space`.")
+@click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark.")
+@click.option("--names", metavar="A,B,...", help="The columns' names, if FILE has no header.")
+@click.option(
+    "--missing",
+    multiple=True,
+    metavar="CODE",
+    help="A code for a missing value, or `none` if 999 and the like are real; repeatable.",
+)
+@click.option("--keep-rows", is_flag=True, help="Keep rows that look like totals or means.")
 @click.option("--trace-plot", type=PATH, help="Draw the ridge trace to a .png, .svg or .pdf file.")
 @force_option
 @json_option
@@ -58,8 +70,9 @@ def select(
 ) -> None:
     """Select predictors in your own data.
 
-    FILE is a CSV of observations, or a labelled correlation matrix with --n. The methods are
-    forward, backward, stepwise, ridge, bayes1, bayes2, cp, best and full.
+    FILE holds observations, or a correlation matrix with --n: text, .xlsx or .gz, or - for
+    standard input. The methods are forward, backward, stepwise, ridge, bayes1, bayes2, cp, best
+    and full. Ridge's threshold is .05, or less with many or weak predictors.
     """
     from baskin77.reporting.selection import describe
     from baskin77.selection.select import select
@@ -78,10 +91,14 @@ def select(
     for text in result.notes:
         note(text)
     if as_json:
-        equations = {name: dataclasses.asdict(e) | {"n": result.n} for name, e in result.items()}
+        equations = {name: e.to_dict() | {"n": result.n} for name, e in result.items()}
+        for name, column in () if result.predictions is None else result.predictions.items():
+            equations[name]["predictions"] = column.tolist()
         click.echo(to_json(equations), nl=False)
     elif csv:
-        print_csv(result.weights)
+        print_csv(
+            result.weights if result.predictions is None else result.predictions.reset_index()
+        )
     else:
         click.echo(describe(result))
 

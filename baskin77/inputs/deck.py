@@ -8,22 +8,27 @@ import numpy as np
 
 from baskin77.arrays import Matrix
 from baskin77.errors import InputError
-from baskin77.inputs.text import read_lines
+from baskin77.inputs.text import Text, read_text
 
 _LOWER = np.tril_indices(11)
 _NUMBER = re.compile(r" *[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([Ee][+-]?[0-9])? *")
-_TITLE = re.compile(r"\s*(#|[^\W\d_]{2})")
+# A card with a mistyped digit still has many points, and is no title.
+_TITLE = re.compile(r"\s*(#|[^\W\d_]{2}|(?=.*[^\W\d_])(?!(.*?\.){4}))")
 
 
 def read_deck(path: Path) -> list[Matrix]:
+    return deck_in_text(read_text(path))
+
+
+def deck_in_text(text: Text) -> list[Matrix]:
     """The deck's matrices. Skips blank lines, titles between populations, and columns 73-80."""
     cards: list[list[float]] = []
-    for number, line in enumerate(read_lines(path), 1):
+    for number, line in enumerate(text.lines(), 1):
         if line.strip() and not (len(cards) % 6 == 0 and _TITLE.match(line)):
-            cards.append(_read_card(line, f"{path}: card {len(cards) + 1} (line {number})"))
+            cards.append(_read_card(line, f"{text.place}: card {len(cards) + 1} (line {number})"))
     if not cards or len(cards) % 6:
         raise InputError(
-            f"{path}: card {len(cards) + 1}, columns 1-55, is missing: "
+            f"{text.place}: card {len(cards) + 1}, columns 1-55, is missing: "
             f"population {len(cards) // 6 + 1} has {len(cards) % 6} of its 6 cards"
         )
     matrices = np.zeros((len(cards) // 6, 11, 11))

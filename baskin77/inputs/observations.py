@@ -1,73 +1,346 @@
-"""The numeric columns of a table of observations, with a note of whatever is left out."""
+"""A table of observations as the variables of a regression, with a note of all that is left out."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from baskin77.arrays import Matrix
+from baskin77.arrays import Mask, Matrix
 from baskin77.errors import InputError, listed
-from baskin77.inputs.table import numbers, only_numbers
+from baskin77.inputs import columns
+from baskin77.inputs.columns import Categories
+from baskin77.inputs.numbers import Numbers, distinct_cells, lists_choices
+from baskin77.inputs.summaries import summary_rows
+from baskin77.inputs.table import Table
 
-_LOOKED_AT = 1000  # filled cells, to tell a column of text from one of numbers
-_DATE = r"\d\d?\.\d\d?\.(\d\d){1,2}$"
-# A number with a unit, a currency or thousands marks is refused, not left out as text.
-_NEARLY_A_NUMBER = re.compile(f"(?!{_DATE})" + r"([A-Z]{3} )?\W*\d[\d.,'’\s]*\W*[^\W\d]{0,3}\W*")
-_SUMMARY = re.compile(r"(grand |sub-?)?(totals?|sum|mean|average|avg|median)\W*", re.IGNORECASE)
+MAX_PREDICTORS = 500
 
-
-def without_footnotes(table: pd.DataFrame) -> pd.DataFrame:
-    """Drop the last rows while each holds nothing but one piece of text, in the first column."""
-    for _ in range(min(len(table) - 1, 20)):
-        last = table.iloc[-1:]
-        if last.iloc[:, 1:].notna().any(axis=None) or numbers(last.iloc[:, 0])[1].empty:
-            break
-        table = table.iloc[:-1]
-    return table
+_TOTAL = r"(grand |sub-?)?totals?|sum(me)?|gesamt|all|overall|means?|average|avg|median|mittelwert"
+_OTHER_SUMMARY = r"s\.?d\.?|st(d|dev|d\.? dev.*)|variance|min(imum)?|max(imum)?|range|n|count|\d\d%"
+_SUMMARY = re.compile(rf"(.* )?({_TOTAL})\b.{{0,20}}|({_OTHER_SUMMARY})\W*", re.IGNORECASE)
+_COUNTER = "a row counter"
+_STRAY_HINT = "; mend it, or use --missing or --exclude"
 
 
-def why_unusable(column: pd.Series) -> str | None:
-    """Why a column cannot be a predictor at all. A stray bad cell is `complete_rows`'s to name."""
-    head = column.head(_LOOKED_AT).dropna()
-    head = head if len(head) == _LOOKED_AT else column.dropna().head(_LOOKED_AT)
-    if head.empty:
-        return "empty"
-    others = numbers(head)[1].astype(str)
-    words = sum(not _NEARLY_A_NUMBER.fullmatch(cell.strip()) for cell in others)
-    is_text = words > len(head) / 2 or isinstance(column.dtype, pd.CategoricalDtype)
-    return "text" if is_text else None
+class Predictor(NamedTuple):
+    """A column of numbers, or the indicator of one of a column's categories."""
+
+    column: str
+    level: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.column if self.level is None else f"{self.column}={self.level}"
 
 
-def complete_rows(
-    table: pd.DataFrame, names: Sequence[str], place: str
-) -> tuple[Matrix, list[str]]:
-    """Values by column and row, and a note if rows with a missing value were left out."""
-    values = np.stack([only_numbers(table[name], place).to_numpy() for name in names])
-    _refuse_summary_rows(table, values, place)
-    missing = np.isnan(values)
-    if not missing.any():
-        return values, []
-    complete = ~missing.any(axis=0)
-    counts = [f"{name} ({c:,})" for name, c in zip(names, missing.sum(axis=1), strict=True) if c]
-    return values[:, complete], [
-        f"{place}: using the {complete.sum():,} complete rows of {len(table):,}; "
-        f"values are missing in {listed(counts)}."
-    ]
+class Coding(NamedTuple):
+    """What it takes to read further rows as the first were read."""
+
+    levels: dict[str, list[str]]  # of each column of categories, the reference first
+    ranges: dict[str, tuple[float, float]]  # of each column of numbers
+    missing: tuple[str, ...]
 
 
-def _refuse_summary_rows(table: pd.DataFrame, values: Matrix, place: str) -> None:
-    """A spreadsheet's row of totals would pass for one very large observation."""
-    suspects = [
-        row
-        for row, cells in table.tail(5).iterrows()
-        if any(isinstance(cell, str) and _SUMMARY.fullmatch(cell.strip()) for cell in cells)
-        and not table.head(-5).isin([c for c in cells if isinstance(c, str)]).any(axis=None)
-    ]
-    if len(table) > 4 and all(abs(np.nansum(x[:-1]) - x[-1]) < abs(x[-1]) / 1000 for x in values):
-        suspects.append(table.index[-1])
-    for row in suspects:
-        raise InputError(
-            f"{place}, {table.index.name or 'row'} {row}: this looks like a row of totals or "
-            "means, not an observation; delete it"
+class Observations(NamedTuple):
+    predictors: list[Predictor]  # in the order of their names
+    values: list[np.ndarray]  # each variable in the complete rows, the criterion last
+    coding: Coding
+    notes: list[str]
+
+
+def read_observations(
+    table: Table, criterion: str, wanted: Sequence[str], named: Collection[str], keep_rows: bool
+) -> Observations:
+    """Of the `wanted` columns, those that the user `named` are never left out by a rule."""
+    if len(wanted) > 10 * MAX_PREDICTORS:
+        raise InputError(f"{table.place}: there are over the limit of {MAX_PREDICTORS} predictors")
+    numbers = {name: table.numbers(table.column(name)) for name in [criterion, *wanted]}
+    rows, notes = _observed_rows(table, numbers, keep_rows)
+    _check_criterion(table, criterion, numbers[criterion], rows)
+
+    found: dict[str, Numbers | Categories] = {criterion: numbers[criterion]}
+    causes: dict[str, str] = {}
+    for name in wanted:
+        found[name], cause = _read_column(table, name, numbers[name], rows)
+        if cause == "empty" and name in named:
+            raise InputError(f"{table.place}: column {name} is empty")
+        if cause and name not in named:
+            causes[name] = cause
+    if len(causes) == len(wanted):  # with nothing else to predict from, a count must be meant
+        causes = {n: c for n, c in causes.items() if c != _COUNTER or columns.is_identifier(n)}
+    for cause in dict.fromkeys(causes.values()):
+        notes.append(
+            f"Left out, as {cause}: {_columns([n for n in causes if causes[n] == cause])}."
         )
+    found = {name: column for name, column in found.items() if name not in causes}
+
+    absent = {name: _absent(column) & rows for name, column in found.items()}
+    for name in _sparse(absent, rows & ~absent[criterion], {criterion, *named}):
+        notes.append(
+            f"Left out, as its missing values would cost most of the rows: column {name}. "
+            "Name it with --predictor or --include to use it."
+        )
+        del found[name], absent[name]
+    complete = _complete(table, absent, rows, notes)
+    for name, column in found.items():
+        if isinstance(column, Numbers):
+            _check_numbers(table, name, column, complete)
+    return _encode(table, criterion, found, complete, notes)
+
+
+def encode(
+    table: Table, predictors: Sequence[Predictor], coding: Coding, rows: Mask
+) -> tuple[Matrix, list[str]]:
+    """Further rows' values, NaN if missing or of a new category; and where those categories are."""
+    values, unseen = np.empty((len(predictors), len(table.frame))), []
+    for name in dict.fromkeys(predictor.column for predictor in predictors):
+        places = [j for j, predictor in enumerate(predictors) if predictor.column == name]
+        if name not in coding.levels:
+            usual = np.linspace(*coding.ranges[name], 9) if name in coding.ranges else None
+            numbers = table.numbers(table.column(name))
+            values[places] = _check_numbers(table, name, numbers, rows, usual)
+            continue
+        found, codes = columns.read_categories(table.column(name), table.missing)
+        spelled = {level.casefold(): level for level in coding.levels[name]}
+        seen = [x if x in coding.levels[name] else spelled.get(x.casefold()) for x in found]
+        for j in places:
+            indicator = [np.nan if x is None else x == predictors[j].level for x in [*seen, None]]
+            values[j] = np.array(indicator, float)[codes]
+        for row in np.flatnonzero(np.isnan(values[places[0]]) & (codes >= 0) & rows)[:1]:
+            level = found[codes[row]]
+            unseen.append(f"{table.at(row, name)}: the first sample has no category '{level}'")
+    return values, unseen
+
+
+def observed_rows(table: Table, names: Sequence[str], keep_rows: bool) -> tuple[Mask, list[str]]:
+    return _observed_rows(table, {n: table.numbers(table.column(n)) for n in names}, keep_rows)
+
+
+def is_constant(values: Matrix) -> bool:
+    """To within the rounding of a spreadsheet's arithmetic."""
+    low, high = values.min(), values.max()
+    return bool(high - low <= 1e-15 * max(-low, high))
+
+
+def _observed_rows(
+    table: Table, numbers: dict[str, Numbers], keep_rows: bool
+) -> tuple[Mask, list[str]]:
+    """All but empty rows, rows of words (units, headings, notes) and summaries."""
+    numbers = dict(numbers)
+    for name in table.names[:12]:  # columns that are not used can still show up a summary
+        if name and name not in numbers and table.names.count(name) == 1:
+            numbers[name] = table.numbers(table.column(name))
+    numeric = [
+        x
+        for x in numbers.values()
+        if np.count_nonzero(np.isfinite(x.values)) > np.count_nonzero(x.stray)
+    ]
+    rows, notes = np.zeros(len(table.frame), bool), []
+    for x in numeric:
+        if not rows.all():
+            rows |= np.isfinite(x.values)
+    if not rows.all():
+        rest = np.flatnonzero(~rows)
+        filled = table.frame.iloc[rest].notna().sum(axis=1).to_numpy()
+        strays = sum((x.stray[rest] for x in numeric), np.zeros(len(rest)))
+        is_text = (strays > 1) | ((filled == 1) & (strays == 1) & (table.frame.shape[1] > 1))
+        rows[rest] = (filled > 0) & ~is_text
+        if is_text.any():
+            notes.append(f"{table.place}: skipped the text on {table.rows(rest[is_text])}.")
+    if keep_rows or not numeric:
+        return rows, notes
+    labelled = _labelled(table)
+    summaries, doubtful = summary_rows([x.values for x in numeric], labelled)
+    rows[summaries] = False
+    doubtful += [
+        row for row in np.flatnonzero(labelled & rows)[:20] if _is_stale(numeric, row, rows)
+    ]
+    if doubtful := [
+        row
+        for row in doubtful
+        if all(np.isfinite(x.values[row]) | x.stray[row] for x in numeric[:2])
+    ]:
+        raise InputError(
+            f"{table.place}, {table.rows(sorted({*summaries, *doubtful}))}: this looks like "
+            "totals, "
+            "means or other summaries, not observations; delete them, or give --keep-rows"
+        )
+    if summaries:
+        notes.append(
+            f"{table.place}: left out {table.rows(summaries)}, as totals, means or other "
+            "summaries of the other rows. --keep-rows keeps them."
+        )
+    return rows, notes
+
+
+def _labelled(table: Table) -> Mask:
+    """Rows whose first cell, or index, is a word such as Total that is not one of a category's."""
+    result = np.zeros(len(table.frame), bool)
+    for column in (table.frame.iloc[:, 0], table.frame.index.to_series()):
+        if column.dtype.kind == "O":
+            rows, cells = distinct_cells(column)
+            matches = np.array(
+                [c[-1:] != "" and bool(_SUMMARY.fullmatch(c)) for c in cells[:20_000]]
+            )
+            matches = np.r_[matches, np.zeros(len(cells) - len(matches), bool)][rows]
+            if 4 * len(cells) > len(rows) or len(cells) == matches.sum() + 1:
+                result |= matches
+    return result
+
+
+def _is_stale(numeric: list[Numbers], row: int, rows: Mask) -> bool:
+    """Whether a labelled row is like a total or a mean, if not quite that of the rows now here."""
+    others = rows & (np.arange(len(rows)) != row)
+    pairs = [(x.values[row], x.values[others & np.isfinite(x.values)]) for x in numeric]
+    pairs = [(v, x) for v, x in pairs if np.isfinite(v) and len(x) > 3 and not is_constant(x)]
+    return len(pairs) > 1 and (
+        all(abs(value) > 1.5 * abs(x).max() for value, x in pairs)
+        or all(abs(value - x.mean()) < x.std() / 5 for value, x in pairs)
+        or any(value % 1 and not (x % 1).any() for value, x in pairs)
+    )
+
+
+def _check_criterion(table: Table, name: str, numbers: Numbers, rows: Mask) -> None:
+    known, strays = np.isfinite(numbers.values[rows]).sum(), numbers.stray[rows].sum()
+    if (
+        known <= strays
+        and not columns.holds_numbers(table.column(name), numbers)
+        or not known + strays
+    ):
+        cause = "text" if strays else "empty"
+        raise InputError(f"{table.place}: column {name} is {cause}; the criterion must be numbers")
+
+
+def _read_column(
+    table: Table, name: str, numbers: Numbers, rows: Mask
+) -> tuple[Numbers | Categories, str | None]:
+    """The column, and why it is no predictor, if it is none."""
+    column, own = table.column(name), numbers
+    if not rows.all():
+        column, own = column[rows], Numbers(numbers.values[rows], numbers.stray[rows])
+    if column.dtype.kind in "mM":
+        return columns.read_categories(table.column(name), ()), "dates or times"
+    if columns.holds_numbers(column, own):
+        if np.isnan(own.values[:1]).all() and np.isnan(own.values).all() and not own.stray.any():
+            return numbers, "empty"
+        return numbers, _COUNTER if columns.numbers_the_rows(name, own.values) else None
+    categories = columns.read_categories(table.column(name).where(rows), table.missing)
+    if lists_choices(categories.levels[code] for code in categories.codes[:1000] if code >= 0):
+        return categories, "lists of choices (if they are decimals, give --decimal ,)"
+    return categories, columns.why_no_category(categories) if categories.levels else "empty"
+
+
+def _absent(column: Numbers | Categories) -> Mask:
+    if isinstance(column, Categories):
+        return column.codes < 0
+    return np.isnan(column.values) & ~column.stray
+
+
+def _sparse(absent: dict[str, Mask], rows: Mask, kept: Collection[str]) -> list[str]:
+    """Columns that lack most rows, or that alone halve the number of complete ones."""
+    gaps = {name: mask[rows] for name, mask in sorted(absent.items()) if mask[rows].any()}
+    lacking = sum(gaps.values(), np.zeros(rows.sum(), int))
+    sparse: list[str] = []
+    while len(absent) - len(sparse) > 2 and (free := [name for name in gaps if name not in kept]):
+        complete, alone = (lacking == 0).sum(), lacking == 1
+        emptiest = max(free, key=lambda name: gaps[name].sum())
+        costliest = max(free, key=lambda name: (gaps[name] & alone).sum())
+        if gaps[emptiest].mean() > 0.5 or complete < min(3, len(lacking)):
+            sparse.append(emptiest)
+        elif (gaps[costliest] & alone).sum() > complete:
+            sparse.append(costliest)
+        else:
+            break
+        lacking = lacking - gaps.pop(sparse[-1])
+    return sparse
+
+
+def _complete(table: Table, absent: dict[str, Mask], rows: Mask, notes: list[str]) -> Mask:
+    complete = rows & ~np.logical_or.reduce(list(absent.values()))
+    if counts := [f"{name} ({mask.sum():,})" for name, mask in absent.items() if mask.any()]:
+        notes.append(
+            f"{table.place}: using the {complete.sum():,} complete rows of {rows.sum():,}; "
+            f"values are missing in {listed(counts)}."
+        )
+    if complete.sum() < 3:
+        raise InputError(
+            f"{table.place}: a regression needs at least 3 complete rows, but there are "
+            f"{complete.sum()}. {' '.join(notes)}".strip()
+        )
+    return complete
+
+
+def _check_numbers(
+    table: Table, name: str, numbers: Numbers, rows: Mask, usual: Matrix | None = None
+) -> Matrix:
+    """A missing-value code is judged against the column itself, and any `usual` values."""
+    values = table.check(name, numbers, rows, _STRAY_HINT)
+    if "none" not in map(str.lower, table.missing):
+        used = values if rows.all() else values[rows]
+        code = columns.missing_code(used if usual is None else np.r_[used, usual])
+        if code is not None and code in used:
+            raise InputError(
+                f"{table.at(np.flatnonzero((values == code) & rows)[0], name)}: {code:.12g} is far "
+                f"outside the other values. If it means a missing one, give --missing {code:.12g}; "
+                "if it is real, give --missing none"
+            )
+    return values
+
+
+def _encode(
+    table: Table,
+    criterion: str,
+    found: dict[str, Numbers | Categories],
+    rows: Mask,
+    notes: list[str],
+) -> Observations:
+    taken = slice(None) if rows.all() else rows
+    variables: dict[Predictor, np.ndarray] = {}
+    levels, ranges, constant = {}, {}, []
+    for name, column in found.items():
+        if isinstance(column, Numbers):
+            values = column.values[taken]
+            ranges[name] = values.min(), values.max()
+            if is_constant(np.array(ranges[name])):
+                constant.append(name)
+                continue
+            variables[Predictor(name)] = values
+            if name != criterion and len(values) >= 10 and columns.counts_from(column.values):
+                notes.append(
+                    f"Column {name} counts up by 1; if it only numbers the rows, use --exclude."
+                )
+        elif len(present := np.flatnonzero(np.bincount(codes := column.codes[taken]))) == 1:
+            constant.append(name)
+        elif len(variables) + len(present) <= MAX_PREDICTORS + 2:
+            levels[name] = [column.levels[i] for i in present]
+            variables |= {Predictor(name, column.levels[i]): codes == i for i in present[1:]}
+            notes.append(
+                f"Column {name} has {len(present)} categories; the reference is {levels[name][0]}."
+            )
+        else:
+            raise InputError(
+                f"{table.place}: with the {len(present):,} categories of {name}, there are over "
+                f"the limit of {MAX_PREDICTORS} predictors; leave some out with --exclude"
+            )
+    if criterion in constant:
+        raise InputError(f"{table.place}: every complete row has the same value of {criterion}")
+    if constant:
+        notes.append(f"Left out, as constant: {_columns(constant)}.")
+    predictors = sorted(list(variables)[1:], key=lambda p: (p.name.casefold(), p.name))
+    if not 1 <= len(predictors) <= MAX_PREDICTORS:
+        count = f"over the limit of {MAX_PREDICTORS}" if predictors else "no"
+        raise InputError(f"{table.place}: there are {count} predictors. {' '.join(notes)}".strip())
+    if len({predictor.name for predictor in predictors}) < len(predictors):
+        raise InputError(f"{table.place}: a column is named like another's category; rename it")
+    order = [*predictors, Predictor(criterion)]
+    return Observations(
+        predictors,
+        [variables[predictor] for predictor in order],
+        Coding(levels, ranges, table.missing),
+        notes,
+    )
+
+
+def _columns(names: list[str]) -> str:
+    return f"column{'s' * (len(names) > 1)} {listed(names)}"

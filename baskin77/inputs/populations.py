@@ -10,7 +10,8 @@ import numpy as np
 from baskin77.arrays import Matrix
 from baskin77.errors import InputError
 from baskin77.inputs.correlations import SINGULAR, check_correlations
-from baskin77.inputs.deck import read_deck
+from baskin77.inputs.deck import deck_in_text, read_deck
+from baskin77.inputs.text import read_text
 from baskin77.study.design import DATA, POPULATIONS
 from baskin77.study.population import Population
 
@@ -20,6 +21,8 @@ BUNDLED_DECK = DATA / "populations.deck"
 
 # None for the bundled 15; or a path, a matrix or a Population; or several of those.
 Source = Any
+# Each matrix, with its name and its variables' names where it has them, and its place.
+_Found = Iterator[tuple[str | None, Matrix, list[str], str]]
 
 
 def study_deck(path: Path = BUNDLED_DECK) -> list[Population]:
@@ -45,34 +48,51 @@ def load(source: Source) -> list[Population]:
             name = str(numbered)
         if name in found:
             raise InputError(f"{place}: two populations would be named {name!r}; rename one")
-        found[name] = Population(name, _checked(matrix, labels, place))
+        criterion = labels[-1] if labels and labels[-1] != str(len(labels)) else None
+        found[name] = Population(name, _checked(matrix, labels, place), criterion)
     if not found:
         raise InputError("no populations were given")
     return list(found.values())
 
 
-def _matrices(source: Source) -> Iterator[tuple[str | None, Matrix, list[str] | None, str]]:
-    """Each matrix, with its name and its variables' names where it has them, and its place."""
+def _matrices(source: Source) -> _Found:
     if isinstance(source, Population):
-        yield source.name, source.matrix, None, f"population {source.name}"
+        last = [source.criterion] if source.criterion else []
+        labels = last and [*map(str, range(1, len(source.matrix))), *last]
+        yield source.name, source.matrix, labels, f"population {source.name}"
     elif is_path(source):
-        path = Path(source)
-        if path.suffix.lower() in {".csv", ".tsv"}:
-            from baskin77.inputs.matrix import read_matrix
-
-            frame = read_matrix(path)
-            yield path.stem, frame.to_numpy(), list(frame.columns), str(path)
-        else:
-            for i, matrix in enumerate(read_deck(path)):
-                place = f"{path}: population {i + 1} (cards {6 * i + 1}-{6 * i + 6})"
-                yield None, matrix, None, place
+        yield from _in_file(Path(source))
     elif (array := _as_matrix(source)) is not None:
-        yield None, array, None, "the matrix"
+        heads = getattr(source, "columns", [])
+        labels = list(heads) if all(isinstance(head, str) for head in heads) else []
+        yield None, array, labels, "the matrix"
     elif isinstance(source, Iterable):
         for part in source:
             yield from _matrices(part)
     else:
         raise InputError(f"expected a file or a square correlation matrix, not {source!r}")
+
+
+def _in_file(path: Path) -> _Found:
+    """A deck; or a table of one matrix, which is named after its file."""
+    text, file = read_text(path), Path(path.stem if path.suffix.lower() == ".gz" else path.name)
+    is_table = text.from_workbook or file.suffix.lower() in {".csv", ".tsv"}
+    try:
+        matrices = [] if is_table else deck_in_text(text)
+    except InputError as error:
+        matrices, as_deck = [], error
+    for i, matrix in enumerate(matrices):
+        yield None, matrix, [], f"{text.place}: population {i + 1} (cards {6 * i + 1}-{6 * i + 6})"
+    if not matrices:
+        from baskin77.inputs.matrix import matrix_in_text
+        from baskin77.inputs.matrix_layout import NotAMatrix
+        from baskin77.inputs.table import Dialect
+
+        try:
+            frame = matrix_in_text(text, Dialect()).matrix
+        except NotAMatrix as error:
+            raise InputError(str(error if is_table else as_deck)) from None
+        yield None if file.name == "-" else file.stem, frame.to_numpy(), list(frame), text.place
 
 
 def _as_matrix(source: Source) -> Matrix | None:
@@ -83,7 +103,7 @@ def _as_matrix(source: Source) -> Matrix | None:
     return array if array.ndim == 2 else None
 
 
-def _checked(matrix: Matrix, labels: list[str] | None, place: str) -> Matrix:
+def _checked(matrix: Matrix, labels: list[str], place: str) -> Matrix:
     rows, columns = matrix.shape
     if rows != columns or not 2 <= rows - 1 <= MAX_PREDICTORS:
         raise InputError(

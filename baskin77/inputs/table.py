@@ -1,84 +1,315 @@
-"""A CSV file as people save it, read into a DataFrame whose index is the line number."""
+"""A table as people save it. pandas parses it; this checks that every row came through whole."""
 
+import io
+import itertools
+import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from baskin77.arrays import Mask, Matrix
 from baskin77.errors import InputError, listed
-from baskin77.inputs.layout import MISSING, find_layout
-from baskin77.inputs.text import MAX_BYTES, check_size, not_utf8
+from baskin77.inputs import layout
+from baskin77.inputs.layout import SPACES, Row
+from baskin77.inputs.numbers import (
+    MISSING,
+    Marks,
+    Numbers,
+    is_number,
+    is_word,
+    lists_choices,
+    read_numbers,
+    shown_mark,
+)
+from baskin77.inputs.text import Text
 
-_MISSING = sorted({case(word) for word in MISSING for case in (str.lower, str.upper, str.title)})
+_MISSING = sorted({case(word) for word in MISSING for case in (str.lower, str.upper)} | {"NaN"})
 
 
-def read_table(path: Path, limit: int = MAX_BYTES) -> pd.DataFrame:
-    """Empty rows and unnamed empty columns are dropped. Other unnamed columns are named ""."""
-    check_size(path, limit)
-    try:
-        layout = find_layout(path)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # `numbers` finds the cell
-            frame = pd.read_csv(
-                path,
-                sep=r"\s+" if layout.separator == " " else layout.separator,
-                decimal=layout.decimal,
-                header=None,
-                names=range(len(layout.names)),
-                skiprows=layout.skipped,
-                skip_blank_lines=False,
-                skipinitialspace=True,
-                na_values=[*_MISSING, "NaN"],
-                encoding="utf-8-sig",
-                compression=None,
+class Dialect(NamedTuple):
+    """What the user says about how to read a file."""
+
+    sep: str | None = None
+    decimal: str | None = None
+    names: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
+    names_if_no_header: bool = False  # for a second file, which may have a header of its own
+
+
+class _Body(NamedTuple):
+    source: Path | bytes
+    skipped: int = 0  # lines
+
+
+@dataclass
+class Table:
+    frame: pd.DataFrame  # a file's index is the line number, and a column with no name is ""
+    place: str
+    marks: Marks = Marks()
+    missing: tuple[str, ...] = ()
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.frame.columns)
+
+    def column(self, name: str) -> pd.Series:
+        return self.frame.iloc[:, self.names.index(find_column(name, self.names, self.place))]
+
+    def rows(self, positions: Iterable[int]) -> str:
+        """Such as "lines 3 and 4"."""
+        labels = self.frame.index[list(positions)]
+        return _numbered("line" if self.frame.index.name == "line" else "row", list(labels))
+
+    def at(self, position: int, name: str) -> str:
+        return f"{self.place}, {self.rows([position])}, column {name}"
+
+    def numbers(self, column: pd.Series) -> Numbers:
+        return read_numbers(column, self.marks, self.missing)
+
+    def check(
+        self, name: str, numbers: Numbers, used: Mask | bool = True, hint: str = ""
+    ) -> Matrix:
+        """The column's values, unless one in the rows `used` is in doubt."""
+        if numbers.ambiguous:
+            raise InputError(
+                f"{self.place}, column {name}: in '{numbers.ambiguous}' the mark could be for "
+                "decimals or for thousands; give the decimal mark, as --decimal . or --decimal ,"
             )
-    except UnicodeDecodeError:
-        raise not_utf8(path) from None
-    except pd.errors.ParserError as error:
-        raise InputError(f"{path}: {str(error).split('error: ')[-1].strip()}") from None
-    frame.index = pd.RangeIndex(len(frame), name="line") + layout.skipped + 1
-    filled = frame.notna()
-    used = [i for i, name in enumerate(layout.names) if name or filled[i].any()]
-    if not (rows := filled.any(axis=1)).all():
-        frame = frame[rows]
-    frame = frame[used].set_axis([layout.names[i] for i in used], axis=1)
-    frame.attrs["decimal"] = layout.decimal
+        for row in np.flatnonzero(numbers.stray & used)[:1]:
+            raise InputError(
+                f"{self.at(row, name)}: '{self.column(name).iloc[row]}' is not a plain number, "
+                f"written like the others and with no unit{hint}"
+            )
+        return numbers.values
+
+
+def from_frame(frame: pd.DataFrame, place: str, missing: tuple[str, ...] = ()) -> Table:
+    names = layout.tidy(map(str, frame.columns))
+    return Table(frame.set_axis(names, axis=1), place, missing=missing)
+
+
+def read_table(text: Text, wanted: Collection[str], dialect: Dialect) -> Table:
+    """The header is known by its holding one of the `wanted` names."""
+    separator = dialect.sep or layout.find_separator(text, wanted)
+    if separator in " \t" and b'\\"' in text.data:  # as R's write.table escapes a quote
+        text = text._replace(data=text.data.replace(b'\\"', b'""'), file=None)
+    runs = separator == SPACES and not _single_spaced(text)
+    head = layout.head_rows(text, separator, runs)
+    has_own = dialect.names_if_no_header and any(layout.holds(row, wanted) for row in head)
+    names, start, notes = _names(head, wanted, () if has_own else dialect.names, text.place)
+    body, lines, skipped = _whole_rows(text, start, separator, runs, len(names))
+    if not len(lines):
+        raise InputError(f"{text.place}: no table of numbers was found")
+
+    rows = [row.cells for row in head if row.line >= start and len(row.cells) == len(names)]
+    columns = list(zip(*rows, strict=True)) or [()] * len(names)
+    shown = [None if lists_choices(cells) else _column_mark(cells) for cells in columns]
+    marks = _marks(dialect.decimal, separator, set(filter(None, shown)))
+    frame = _parse(body, r"\s+" if runs else separator, marks, shown).set_axis(names, axis=1)
+    if len(frame) != len(lines):
+        raise InputError(f"{text.place}: its quotation marks leave the rows in doubt; remove them")
+    frame.index = pd.Index(lines, name="line")
+    used = [j for j, name in enumerate(names) if name or frame.iloc[:, j].notna().any()]
+    frame = frame if len(used) == len(names) else frame.iloc[:, used]
+    if skipped:
+        notes.append(f"{text.place}: skipped the text on {_numbered('line', skipped)}.")
+    return Table(frame, text.place, marks, dialect.missing, notes)
+
+
+def _single_spaced(text: Text) -> bool:
+    """Whether two spaces stand for an empty cell, as when pandas or R wrote the file."""
+    rows = layout.head_rows(text, SPACES, runs=False)
+    widths = {len(row.cells) for row in rows[1:]}
+    return (
+        len(widths) == 1
+        and all(rows[0].cells[1:])
+        and 0 <= widths.pop() - len(rows[0].cells) <= 1
+        and b"\t" not in text.data[:100_000]
+        and len(rows[0].cells) >= layout.usual_width(layout.head_rows(text, SPACES)) - 1
+        and any(all(row.cells) for row in rows[1:])
+    )
+
+
+def _names(
+    head: list[Row], wanted: Collection[str], given: tuple[str, ...], place: str
+) -> tuple[list[str], int, list[str]]:
+    """A name for each column, the first line below the header, and notes."""
+    if not head:
+        raise InputError(f"{place}: no table of numbers was found")
+    header, start = layout.find_header(head, [] if given else wanted)
+    width = layout.usual_width([row for row in head if not header or row.line > header.line])
+    if given:
+        if len(given) != width:
+            raise InputError(f"{place}: --names gives {len(given)} names for {width} columns")
+        above = [row.line for row in head if row.line < start]
+        notes = [f"{place}: skipped {_numbered('line', above)}, above the values."] if above else []
+        return list(given), start, notes
+    if header is None:
+        raise InputError(f"{place}: there is no header row; name the columns with --names A,B,...")
+    names = header.cells
+    titles = [row.line for row in head if row.line < header.line]
+    notes = [f"{place}: skipped {_numbered('line', titles)}, above the header."] if titles else []
+    rows = [row.cells for row in head if row.line > header.line and len(row.cells) == width]
+    if width > len(names) and any(any(cells[len(names) :]) for cells in rows):
+        if width > len(names) + 1 or not _are_row_names([cells[0] for cells in rows]):
+            raise InputError(
+                f"{place}, line {header.line}: the header has {len(names)} names, but the rows "
+                f"have {width} cells; mend it, or give --names A,B,... or --sep"
+            )
+        names = ["", *names]  # R leaves out the heading of its row names
+    while rows and len(names) > width and not names[-1]:
+        names = names[:-1]
+    return names + [""] * (width - len(names)), header.end + 1, notes
+
+
+def _are_row_names(cells: list[str]) -> bool:
+    """R's are all different: words, or the rows' numbers before any filtering or sorting."""
+    if len(set(cells)) < len(cells):
+        return False
+    if any(map(is_word, cells)):
+        return True
+    # A row drawn twice is named like 7 and 7.1.
+    return all(re.fullmatch(r"\d+(\.[1-9])?", c) for c in cells) and (
+        2 * sum(map(str.isdigit, cells)) > len(cells)
+    )
+
+
+def _whole_rows(
+    text: Text, start: int, separator: str, runs: bool, width: int
+) -> tuple[_Body, Collection[int], list[int]]:
+    """The rows from line `start` on, the line of each, and the lines of text that were not rows."""
+    # Most large files are so regular that their separators and line ends alone show it.
+    mark, place = separator.encode(), text.place
+    above = b"".join(itertools.islice(io.BytesIO(text.data), start - 1))
+    others = bytes(set(range(256)) - set(mark + b'"\r\n'))
+    outline = text.data.translate(None, others)[len(above.translate(None, others)) :]
+    outline = outline.replace(b'""', b"")
+    one = mark * (width - 1) + (b"\r\n" if outline.endswith(b"\r\n") else b"\n")
+    count = len(outline) // len(one)
+    if count and width > 1 and not runs and outline == one * count and text.data.endswith(b"\n"):
+        # pandas reads a file on several cores, but a quote could derail its skipping of lines.
+        is_plain = not any(line.count(b'"') % 2 for line in above.splitlines())
+        body = (
+            _Body(text.file, start - 1)
+            if is_plain and text.file
+            else _Body(text.data[len(above) :])
+        )
+        return body, range(start, start + count), []
+
+    lines = text.lines()[start - 1 :]
+    kept, numbers, skipped, misfits = [], [], [], []
+    for row in layout.split([""] * (start - 1) + lines, separator, place, runs):
+        if row.end > row.line:
+            _refuse_swallowed_rows(row, separator, width, place)
+        if len(row.cells) == width:
+            kept += lines[row.line - start : row.end - start + 1]
+            numbers.append(row.line)
+        elif cells := [cell for cell in layout.tidy(row.cells) if cell]:
+            skipped.append(row.line)
+            if any(map(is_number, cells)):
+                misfits.append(row)
+    for row in misfits:
+        cells, after = layout.tidy(row.cells), row.line - max(numbers[-1:], default=row.line)
+        # A footnote may hold numbers, but it is mostly words or stands apart.
+        wordy = sum(map(is_word, cells)) >= sum(map(is_number, cells))
+        like_a_row = abs(len(cells) - width) == 1 and after == 1 and ":" not in cells[0]
+        if not (after > 0 and is_word(cells[0]) and wordy and not like_a_row):
+            _refuse_width(row, width, place)
+    return _Body("\n".join([*kept, ""]).encode()), numbers, skipped
+
+
+def _refuse_width(row: Row, width: int, place: str) -> None:
+    cause, remedy = (
+        ("too many", "remove it, or quote a cell that holds the separator")
+        if len(row.cells) > width
+        else ("too few", "write NA for a missing value, and look for a stray quotation mark")
+    )
+    raise InputError(
+        f"{place}, line {row.line}: {cause} cells, {len(row.cells)} where the header has "
+        f"{width}; {remedy}"
+    )
+
+
+def _refuse_swallowed_rows(row: Row, separator: str, width: int, place: str) -> None:
+    """A quoted cell may hold line breaks, but not a row's worth of values."""
+    for cell in row.cells:
+        pieces = layout.tidy(re.split(f"[\n{re.escape(separator)}]", cell))
+        inside = sum(map(is_number, pieces))
+        outside = sum(map(is_number, layout.tidy(row.cells)))
+        is_rows = "\n" in cell and len(pieces) >= width and 2 * inside >= max(outside, 1)
+        if len(row.cells) != width or (is_rows and (separator != SPACES or inside >= outside)):
+            raise InputError(
+                f"{place}, line {row.line}: a quotation mark opens a cell that runs on to line "
+                f"{row.end}, swallowing the rows between; remove the mark"
+            )
+
+
+def _column_mark(cells: Collection[str]) -> str | None:
+    return shown_mark(cells) if sum(map(is_number, cells)) > sum(map(is_word, cells)) else None
+
+
+def _marks(given: str | None, separator: str, shown: set[str]) -> Marks:
+    """Only a mark that both the separator and the other columns suggest is certain."""
+    usual = {",": ".", SPACES: ".", ";": ","}.get(separator)
+    if not shown and usual == ".":
+        return Marks(given, usual, certain=False)
+    likely = shown.pop() if len(shown) == 1 else ""
+    return Marks(given, likely, certain=likely == usual)
+
+
+def _parse(body: _Body, separator: str, marks: Marks, shown: list[str | None]) -> pd.DataFrame:
+    """Columns that are plain numbers come as such, and all others as their text."""
+    mark = marks.given or max(".,", key=shown.count)
+
+    def parse(columns: list[int] | None, dtype: Any) -> pd.DataFrame:
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            return pd.read_csv(
+                io.BytesIO(body.source) if isinstance(body.source, bytes) else body.source,
+                skiprows=body.skipped,
+                compression=None,
+                sep=separator,
+                decimal=mark,
+                header=None,
+                names=range(len(shown)),
+                usecols=columns,
+                dtype=dtype,
+                na_values=_MISSING,
+                keep_default_na=False,
+                skip_blank_lines=False,
+                skipinitialspace=separator != SPACES,
+            )
+
+    def is_settled(column: pd.Series, own: str | None) -> bool:
+        if column.dtype.kind == "f":
+            return bool(marks.given or own == mark or (marks.certain and marks.likely == mark))
+        return column.dtype.kind in "iu" or isinstance(column.dtype, pd.StringDtype)
+
+    try:
+        frame = parse(None, None)
+        if again := [j for j, own in enumerate(shown) if not is_settled(frame[j], own)]:
+            frame[again] = parse(again, object)
+    except pd.errors.ParserError:  # the caller finds that rows are lost
+        return pd.DataFrame(columns=range(len(shown)))
     return frame
 
 
-def numbers(column: pd.Series) -> tuple[pd.Series, pd.Series]:
-    """A column as floats, with NaN where it is missing; and the cells that are not numbers."""
-    if pd.api.types.is_numeric_dtype(column):
-        values = column.astype(float)
-        return values, column[np.isinf(values)]
-    parsed = column.map(type).isin([int, float])  # pandas reads a long file in parts
-    text = column.astype("string").str.strip().str.replace("−", "-")
-    if column.attrs.get("decimal") == ",":
-        text = text.where(parsed, text.str.translate({ord(","): ".", ord("."): ","}))
-    text = text.str.lower().replace({"true": "1", "false": "0"})  # as pandas reads a full column
-    values = pd.to_numeric(text, errors="coerce").astype(float)
-    missing = column.isna() | column.astype("string").str.strip().str.lower().isin(MISSING)
-    return values, column[~np.isfinite(values) & ~missing]
+def _numbered(noun: str, labels: list[int]) -> str:
+    more = [f"{len(labels) - 8:,} more"] if len(labels) > 9 else []
+    return f"{noun}{'s' * (len(labels) > 1)} {listed([*labels[: 8 if more else 9], *more])}"
 
 
-def only_numbers(column: pd.Series, place: str) -> pd.Series:
-    values, others = numbers(column)
-    for row, cell in others.items():
-        mark = column.attrs.get("decimal", ".")
-        raise InputError(
-            f"{place}, {column.index.name or 'row'} {row}, column {column.name}: '{cell}' is not "
-            f"a plain number (like 1234{mark}5, with no unit or thousands mark)"
-        )
-    return values
-
-
-def find_columns(given: str | Iterable[str], names: list[str], place: str) -> list[str]:
+def find_columns(given: Iterable[str], names: list[str], place: str) -> list[str]:
     """Several names, listed or with commas between them, without repeats."""
     whole = {name.casefold() for name in names}
-    typed = [given] if isinstance(given, str) else map(str, () if given is None else given)
-    parts = [p for t in typed for p in ([t] if t.casefold() in whole else t.split(","))]
+    parts = [
+        p for typed in given for p in ([typed] if typed.casefold() in whole else typed.split(","))
+    ]
     return list(dict.fromkeys(find_column(part, names, place) for part in parts))
 
 

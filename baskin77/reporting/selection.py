@@ -16,7 +16,10 @@ _LABELS = {
     "cost": "total cost",
     "price": "price of a predictor",
     "k": "k",
+    "threshold": "threshold",
 }
+_ESTIMATES = ("wherry", "olkin_pratt")
+_MOST_PREDICTIONS = 60
 
 
 def describe(selection: Selection) -> str:
@@ -34,25 +37,31 @@ def _lines(selection: Selection) -> Iterator[str]:
     def weights(kept: dict[str, float], form: str) -> list[str]:
         return [format(kept[name], form) if name in kept else "." for name in names]
 
+    fits = {
+        "r2": ("R²", ".4f"),
+        "wherry": ("Wherry", ".4f"),
+        "olkin_pratt": ("Olkin and Pratt", ".4f"),
+        "cv_rmse": (f"RMSE, {selection.folds}-fold CV", "#.5g"),
+        "cross_validated_r": ("r, second sample", ".4f"),
+        "validation_rmse": ("RMSE, second sample", "#.5g"),
+    }
+    fits = {name: fits[name] for name in selection.summary if name in fits}
+
     def fit(equation: Equation) -> list[str]:
-        mark, validity = "*" if equation.caveat else " ", equation.cross_validated_r
-        return [
-            f"{len(equation.predictors)} ",
-            f"{equation.r2:.4f} ",
-            f"{equation.wherry:.4f}{mark}",
-            f"{equation.olkin_pratt:.4f}{mark}",
-            *([] if validity is None else [f"{validity:.4f} ".replace("nan", "undefined")]),
+        return [f"{len(equation.predictors)} "] + [
+            _number(getattr(equation, name), form)
+            + " *"[name in _ESTIMATES and bool(equation.caveat)]
+            for name, (_, form) in fits.items()
         ]
 
     yield f"Criterion {selection.criterion}; N = {selection.n:,}; {len(names)} candidate(s)\n"
     yield "Raw weights"
     yield grid(
-        [*names, "(intercept)"], lambda e: [*weights(e.weights, ".5g"), f"{e.intercept:.5g}"]
+        [*names, "(intercept)"], lambda e: [*weights(e.weights, ".5g"), _number(e.intercept, ".5g")]
     )
     yield "Standardised weights"
     yield grid(names, lambda e: weights(e.standardised_weights, ".4f"))
-    rows = ["Predictors kept", "R²", "Wherry", "Olkin and Pratt", "Cross-validated r"]
-    yield grid(rows[: len(fit(next(iter(selection.values()))))], fit)
+    yield grid(["Predictors kept", *(label for label, _ in fits.values())], fit)
     for method, equation in selection.items():
         if method != "full":
             yield method + (f": {_statistics(equation.details)}" if equation.details else "")
@@ -64,6 +73,17 @@ def _lines(selection: Selection) -> Iterator[str]:
         yield "\nPrices and costs are in units of R²."
     if any(equation.caveat for equation in selection.values()):
         yield "* ignores selection: it assumes predictors chosen beforehand, so is optimistic."
+    if "cv_rmse" in fits:
+        yield "CV repeats the selection in each fold: compare the methods by its RMSE, not by R²."
+    if (predictions := selection.predictions) is not None:
+        yield "\nPredictions" + " (--csv gives them all)" * (len(predictions) > _MOST_PREDICTIONS)
+        yield predictions.to_string(
+            float_format="{:.5g}".format, na_rep=".", max_rows=_MOST_PREDICTIONS
+        )
+
+
+def _number(value: float | None, form: str) -> str:
+    return "undefined" if pd.isna(value) else format(value, form)
 
 
 def _statistics(values: dict[str, float]) -> str:

@@ -13,7 +13,9 @@ def wherry(r2: float, n: int, p: int) -> float:
 
 
 def olkin_pratt(r2: float, n: int, p: int) -> float:
-    """Their 13.2.1, which approximates the unbiased estimate of rho^2."""
+    """Their 13.2.1, which approximates the unbiased estimate of rho^2. None exists at N = 3."""
+    if p and n <= 3:
+        return np.nan
     rest, df = 1 - r2, n - p - 1
     return r2 - (p - 2) / df * rest - 2 * (n - 3) / (df * (df + 2)) * rest**2 if p else 0.0
 

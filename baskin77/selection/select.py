@@ -1,89 +1,243 @@
-"""`baskin77 select`: checks a request, runs its methods, and puts their weights in raw units."""
+"""`baskin77 select`: checks a request, and runs its methods on the sample and its folds."""
 
+import itertools
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from baskin77.engine.options import Options
+from baskin77 import errors
+from baskin77.engine.options import CORRECTED, Options
+from baskin77.engine.rules.lanes import WIDTH
 from baskin77.errors import InputError, listed, number, one_of, whole_number
-from baskin77.inputs.populations import MAX_PREDICTORS as MAX_SEARCHED
-from baskin77.inputs.table import find_column
-from baskin77.selection import estimates
-from baskin77.selection.methods import METHODS, Choice, Settings, ridge_trace, search
-from baskin77.selection.results import Equation, Selection
-from baskin77.selection.sample import Sample, load_sample, load_second_sample
+from baskin77.inputs.table import Dialect, find_column
+from baskin77.selection import estimates, validation
+from baskin77.selection.data import Columns, Data, load
+from baskin77.selection.methods import METHODS, Choice, Settings, ridge_trace, why_not
+from baskin77.selection.results import Equation, Selection, new_rows
 
 REMOVAL = 0.10
+MAX_FOLDS = 1000
+_SEPARATORS = {"tab": "\t", r"\t": "\t", "space": " ", r"\s+": " ", "comma": ",", "semicolon": ";"}
+
+Names = str | Iterable[str] | None
 
 
 def select(
     data: Any,
     criterion: str,
     *,
-    methods: str | Iterable[str] = (),
+    method: Names = None,
     size: int | None = None,
     n: int | None = None,
-    predictors: str | Iterable[str] = (),
-    exclude: str | Iterable[str] = (),
-    costs: Mapping[str, float] | None = None,
-    validate: Any = None,
+    predictor: Names = None,
+    include: Names = None,
+    exclude: Names = None,
+    cost: Mapping[str, float] | None = None,
     entry: float = 0.05,
     removal: float | None = None,
     stop: str = "level",
+    cost1: float = CORRECTED.cost1,
+    cost2: float = CORRECTED.cost2,
+    ridge_threshold: float | None = None,
+    ridge_threshold_at: str = "all",
+    ridge_sign_rule: bool = True,
+    ridge_k_weights: str = "least-squares",
+    ridge_refit: bool = True,
+    folds: int = 10,
+    validate: Any = None,
+    predict: Any = None,
     trace: bool = False,
-    **options: Any,
+    sep: str | None = None,
+    decimal: str | None = None,
+    names: Names = None,
+    missing: Any = None,
+    keep_rows: bool = False,
+    methods: Names = None,
+    predictors: Names = None,
+    costs: Mapping[str, float] | None = None,
 ) -> Selection:
-    """Select predictors in a DataFrame or CSV file: observations, or with `n`, correlations.
+    """Select predictors in your own data, by the study's methods with their defects corrected.
 
-    `costs` are in units of R^2, and replace the price of the predictors named in `bayes1` and
-    `bayes2`. `stop="f1"` stops forward by the F = 1 rule. `options` are `simulate`'s for ridge
-    and for the two cost functions.
+    Parameters
+    ----------
+    data : DataFrame or path
+        Observations, or a correlation matrix.
+    criterion : str
+        The column to predict.
+    method, methods : str or list of str, optional
+        Of forward, backward, stepwise, ridge, bayes1, bayes2, cp, best and full. By default all
+        run, but `best` only with `size`.
+    size : int, optional
+        The number of predictors for `best`, counting those included.
+    n : int, optional
+        The sample size of a correlation matrix, unless it states its own.
+    predictor, predictors : str or list of str, optional
+        Use only these columns.
+    include, exclude : str or list of str, optional
+        Columns to force into every method, and to leave out.
+    cost, costs : dict, optional
+        By name, what a predictor must add to R² to pay its way in bayes1 and bayes2.
+    entry, removal : float
+        The levels of the F tests to enter and to leave. `removal` is .10, or `entry` if larger.
+    stop : {"level", "f1"}
+        Stop forward at `entry`, or when F falls below 1.
+    cost1, cost2 : float
+        The factors of the prices in bayes1 and bayes2, as in `simulate`.
+    ridge_threshold : float, optional
+        A small standardised weight. By default .05, or less with many or weak predictors.
+    ridge_threshold_at, ridge_sign_rule, ridge_k_weights, ridge_refit
+        The reading of ridge selection, as in `simulate`.
+    folds : int
+        For the cross-validation of each method's whole procedure; 0 for none.
+    validate : DataFrame or path, optional
+        A second sample, of the same kind as `data`.
+    predict : DataFrame or path, optional
+        New rows, for the result's `predictions`.
+    trace : bool
+        Whether to fill the result's `ridge_trace`.
+    sep, decimal : str, optional
+        A file's separator and decimal mark, where it leaves them in doubt.
+    names : str or list of str, optional
+        The names of a file's columns, if it has no header.
+    missing : number, str or a list of them, optional
+        Codes for a missing value; or "none" if values such as 999 are real.
+    keep_rows : bool
+        Take even rows that look like totals or means for observations.
+
+    Returns
+    -------
+    Selection
+        A mapping from each method to its Equation, with `summary`, `weights` and `notes`.
+
+    Examples
+    --------
+    >>> import baskin77, pandas as pd
+    >>> data = pd.DataFrame({"a": [2, 1, 3, 4, 6, 5, 7], "b": [4, 1, 5, 2, 5, 3, 1]})
+    >>> data["y"] = [4.1, 2.4, 6.2, 8.1, 11.8, 10.3, 13.8]
+    >>> baskin77.select(data, "y", method="forward")["forward"].predictors
+    ['a']
     """
-    if "defects" in options:
-        raise InputError("`select` runs the corrected methods only, and takes no defects")
-    names, checked = _method_names(methods, size, costs), Options(entry=entry, **options)
+    if not isinstance(criterion, str | int):
+        raise InputError(f"the criterion must be the name of a column, not {criterion!r}")
+    if not all(isinstance(given, Mapping | None) for given in (cost, costs)):
+        raise InputError("the costs must be a dict, from a predictor's name to its cost")
+    costs = {**(cost or {}), **(costs or {})}
+    wanted = _method_names(
+        errors.names("method", method) + errors.names("methods", methods), size, costs
+    )
+    options = Options(
+        entry=entry,
+        cost1=cost1,
+        cost2=cost2,
+        ridge_threshold=CORRECTED.ridge_threshold if ridge_threshold is None else ridge_threshold,
+        ridge_threshold_at=ridge_threshold_at,
+        ridge_sign_rule=ridge_sign_rule,
+        ridge_k_weights=ridge_k_weights,
+        ridge_refit=ridge_refit,
+    )
     removal = max(REMOVAL, entry) if removal is None else number("the removal level", removal, 0, 1)
-    if "stepwise" in names and removal < entry:
+    if "stepwise" in wanted and removal < entry:
         raise InputError(
             "stepwise could cycle unless the removal level is at least the entry level"
         )
-    stop = one_of("stopping rule", stop, ("level", "f1"))
-    sample = load_sample(data, criterion, n, predictors, exclude)
-    p = len(sample.predictors)
-    size = None if size is None else whole_number("the size", size, 0, p)
-    settings = Settings(checked, removal, stop == "f1", size, _costs(costs or {}, sample))
+    stop_at_f1 = one_of("stopping rule", stop, ("level", "f1")) == "f1"
+    folds = 0 if folds == 0 else whole_number("the number of folds, unless 0,", folds, 2, MAX_FOLDS)
+    dialect = _dialect(sep, decimal, names, missing)
+    chosen = _several(predictor) + _several(predictors)
+    columns = Columns(str(criterion), chosen, _several(exclude), _several(include))
 
-    refused = [name for name in names if METHODS[name] is search and p > MAX_SEARCHED]
-    why = f"a search of all subsets takes at most {MAX_SEARCHED} predictors, and there are {p}"
-    notes = sample.notes + ([f"Not run: {listed(refused)}; {why}."] if refused else [])
-    if refused == names:
-        raise InputError(f"{listed(refused)} cannot run: {why}")
-    choices = {name: METHODS[name](name, sample, settings) for name in names if name not in refused}
+    found = load(data, columns, n, dialect, keep_rows, folds)
+    sample, notes = found.sample, list(found.notes)
+    size = None if size is None else whole_number("the size", size, len(found.included), sample.p)
+    settings = Settings(
+        found.names,
+        found.included,
+        options,
+        ridge_threshold is None,
+        removal,
+        stop_at_f1,
+        size,
+        _costs(costs, found.names),
+    )
+    refused = {name: why for name in wanted if (why := why_not(name, sample, settings))}
+    for why in dict.fromkeys(refused.values()):
+        notes.append(f"Not run: {listed(m for m in refused if refused[m] == why)}; {why}.")
+    if len(refused) == len(wanted):
+        raise InputError(
+            f"{listed(refused)} cannot run: {'; '.join(dict.fromkeys(refused.values()))}"
+        )
+    if trace and sample.is_wide:
+        raise InputError(f"there is no ridge trace: {why_not('ridge', sample, settings)}")
+    folds = 0 if found.folds is None else min(folds, sample.n)
+    choices, cv_rmse = _run(
+        [name for name in wanted if name not in refused], found, settings, folds
+    )
+    if folds and (lacking := [name for name in choices if name not in cv_rmse]):
+        notes.append(f"Not cross-validated: {listed(lacking)}; the folds leave too few rows.")
 
-    validities: dict[str, float] = {}
+    later = dialect._replace(names_if_no_header=True)
+    validities: dict[str, validation.Validity] = {}
     if validate is not None:
-        used = sorted({j for choice in choices.values() for j in choice.kept})
-        variables = [*(sample.predictors[j] for j in used), sample.criterion]
-        covariances, more = load_second_sample(validate, variables, n is not None)
+        validities, more = validation.validate(validate, found, choices, later, keep_rows)
         notes += more
-        for name, choice in choices.items():
-            weights = _raw(choice, sample)[used]
-            validities[name] = estimates.composite_correlation(weights, covariances)
+    equations = {
+        name: _equation(name, choice, found, cv_rmse.get(name), validities.get(name))
+        for name, choice in choices.items()
+    }
+    predictions = None
+    if predict is not None:
+        table = new_rows(predict, found.predictors, later)
+        predictions = pd.DataFrame({name: e._predict(table) for name, e in equations.items()})
+        notes += table.notes
+    path = ridge_trace(sample.correlations, found.names) if trace else None
     return Selection(
-        sample.criterion,
-        sample.predictors,
-        sample.n,
-        {name: _equation(name, c, sample, validities.get(name)) for name, c in choices.items()},
-        dict.fromkeys(refused, why),
-        notes,
-        ridge_trace(sample.correlations, sample.predictors) if trace else None,
+        found.criterion, found.names, sample.n, folds, equations, refused, notes, path, predictions
     )
 
 
-def _method_names(methods: str | Iterable[str], size: int | None, costs: Any) -> list[str]:
-    words = (methods if isinstance(methods, str) else ",".join(methods or ())).split(",")
-    names = list(dict.fromkeys(one_of("method", word, METHODS) for word in words if word))
+def _run(
+    methods: list[str], data: Data, settings: Settings, count: int
+) -> tuple[dict[str, Choice], dict[str, float]]:
+    """Each method's choice, and its cross-validated error. The folds fill the spare lanes."""
+    folds = data.folds.each(data.included) if data.folds and count else iter(())
+    choices: dict[str, Choice] = {}
+    squares = dict.fromkeys(methods if count else (), 0.0)
+    while (batch := list(itertools.islice(folds, WIDTH - 1))) or not choices:
+        for name in methods:
+            if any(why_not(name, fold.training, settings) for fold in batch):
+                squares.pop(name, None)
+            usable = batch if name in squares else []
+            samples = [data.sample, *(fold.training for fold in usable)]
+            choices[name], *others = METHODS[name](name, samples, settings)
+            for fold, choice in zip(usable, others, strict=True):
+                squares[name] += fold.squared_error(choice.weights)
+    n, scale = data.sample.n, data.folds.scales[-1] if data.folds else 1
+    return choices, {name: float(scale * np.sqrt(total / n)) for name, total in squares.items()}
+
+
+def _several(given: Any) -> list[str]:
+    """A column's name may hold a comma, so these are not yet split."""
+    one = isinstance(given, str) or not isinstance(given, Iterable)
+    return [] if given is None else [str(given)] if one else list(map(str, given))
+
+
+def _dialect(sep: str | None, decimal: str | None, names: Names, missing: Any) -> Dialect:
+    sep = sep if sep is None else _SEPARATORS.get(str(sep).lower(), str(sep))
+    if sep is not None and not re.fullmatch(r"[\t !#-*,/:-@\\^-`|~]", sep):
+        raise InputError(
+            f"the separator must be one punctuation mark, `tab` or `space`, not {sep!r}"
+        )
+    if decimal not in (None, ".", ","):
+        raise InputError(f"the decimal mark must be . or , not {decimal!r}")
+    codes = errors.names("missing", _several(missing))
+    return Dialect(sep, decimal, tuple(errors.names("names", names)), tuple(codes))
+
+
+def _method_names(typed: list[str], size: int | None, costs: Mapping[str, float]) -> list[str]:
+    names = list(dict.fromkeys(one_of("method", word, METHODS) for word in typed))
     names = names or [name for name in METHODS if name != "best" or size is not None]
     if ("best" in names) != (size is not None):
         raise InputError("the method `best` and --size K go together: it is the best subset of K")
@@ -92,9 +246,9 @@ def _method_names(methods: str | Iterable[str], size: int | None, costs: Any) ->
     return names
 
 
-def _costs(costs: Mapping[str, float], sample: Sample) -> dict[str, float]:
+def _costs(costs: Mapping[str, float], predictors: list[str]) -> dict[str, float]:
     found = {
-        find_column(name, sample.predictors, "the costs"): number(f"{name}'s cost", cost, 0, np.inf)
+        find_column(name, predictors, "the costs"): number(f"{name}'s cost", cost, 0, np.inf)
         for name, cost in costs.items()
     }
     if len(found) < len(costs):
@@ -102,23 +256,31 @@ def _costs(costs: Mapping[str, float], sample: Sample) -> dict[str, float]:
     return found
 
 
-def _raw(choice: Choice, sample: Sample) -> np.ndarray:
-    return choice.weights * sample.sds[-1] / sample.sds[:-1]
-
-
-def _equation(method: str, choice: Choice, sample: Sample, validity: float | None) -> Equation:
-    raw, r2 = _raw(choice, sample), sample.r2(choice.weights)
-    kept = {sample.predictors[j]: j for j in choice.kept}
+def _equation(
+    method: str,
+    choice: Choice,
+    data: Data,
+    cv_rmse: float | None,
+    second: validation.Validity | None,
+) -> Equation:
+    sample, (steps, details) = data.sample, choice.account()
+    (raw, intercept), r2 = sample.raw(choice.weights), sample.r2(choice.weights)
+    kept = {data.predictors[j].name: j for j in choice.kept}
     return Equation(
         predictors=list(kept),
         weights={name: float(raw[j]) for name, j in kept.items()},
         standardised_weights={name: float(choice.weights[j]) for name, j in kept.items()},
-        intercept=float(sample.means[-1] - raw @ sample.means[:-1]),
+        intercept=intercept,
         r2=r2,
         wherry=estimates.wherry(r2, sample.n, len(kept)),
         olkin_pratt=estimates.olkin_pratt(r2, sample.n, len(kept)),
         caveat=None if method == "full" else "ignores selection",
-        steps=choice.steps,
-        details=choice.details,
-        cross_validated_r=validity,
+        steps=steps,
+        details=details,
+        cv_rmse=cv_rmse,
+        cross_validated_r=second.r if second else None,
+        validation_rmse=second.rmse if second else None,
+        validation_n=second.n if second else None,
+        _sources=[data.predictors[j] for j in choice.kept],
+        _coding=data.coding,
     )

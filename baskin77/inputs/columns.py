@@ -1,0 +1,129 @@
+"""What a column of observations holds: numbers, categories, or nothing to predict from."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from baskin77.arrays import Matrix
+from baskin77.inputs.numbers import MISSING, NO_NUMBER, Numbers, distinct_cells, is_number
+
+MAX_LEVELS = 50  # unless the column is asked for by name
+
+_DATE = re.compile(r"(\d{4}-\d\d?|\d\d?([./-])\d\d?\2\d\d|\d{4}[./]\d\d?[./]\d|\d\d?:\d\d).*")
+_WITH_UNIT = re.compile(r"([A-Z]{3} )?[-+<>~]? ?\d[\d.,'’ ]*(%|°?[^\W\d]{1,3}\.?|\*+)?")
+_IDENTIFIER = re.compile(
+    r"(.*[\W_])?id|id[\W_].*|unnamed: 0|#|(row|case|obs|record|subj(ect)?|participant|respondent|"
+    r"student|pupil|patient|person|serial)?[\W_]*(id|no|nr|num|number|names?|index)?\.?|(?-i:.*[a-z]I[Dd])",
+    re.IGNORECASE,
+)
+_CODE = re.compile(r"-?(9+[78]?|88+|77+|66+)(\.9+)?|-[178]")
+_LABEL = re.compile(r"[A-Za-z]{1,2}\d+|\d+[a-fA-F]")
+
+
+class Categories(NamedTuple):
+    levels: list[str]  # sorted, so the first is the reference whatever the order of the rows
+    codes: np.ndarray  # each row's level, or -1 if it is missing
+
+
+def read_categories(column: pd.Series, missing: Collection[str]) -> Categories:
+    rows, cells = distinct_cells(column)
+    blank = MISSING | {code.lower() for code in missing}
+    # pandas turns whole numbers into floats when one is missing.
+    cells = [cell.removesuffix(".0") if is_number(cell) else cell for cell in cells]
+    levels = sorted({c for c in cells if c.lower() not in blank}, key=lambda c: (c.casefold(), c))
+    place = {level: i for i, level in enumerate(levels)}
+    return Categories(levels, np.array([place.get(cell, -1) for cell in cells])[rows])
+
+
+def holds_numbers(column: pd.Series, numbers: Numbers) -> bool:
+    """Whether it is meant to. A stray cell in such a column is refused, not made a category."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return False
+    if column.dtype.kind in "iufb" or not numbers.stray.any():
+        return True
+    strays = column[numbers.stray].head(10_000).astype(str).str.strip().value_counts()
+    plain = np.isfinite(numbers.values)
+    levels = len(strays) + len(np.unique(numbers.values[plain]))
+    if levels <= 12 and (strays.min() > 1 or strays.sum() > 2) and 2 * levels <= len(column):
+        return False  # such as 0, 1, 2 and 3+; or 7A, 7B and 8A
+    if strays.sum() > 2 and all(map(_LABEL.fullmatch, strays.index)):
+        return False  # such as families 135, 136 and 136A
+    if plain.sum() > numbers.stray.sum():
+        return True
+    units = {m[2] for cell in strays.index if (m := _WITH_UNIT.fullmatch(cell))}
+    quantities = sum(strays[[bool(_WITH_UNIT.fullmatch(cell)) for cell in strays.index]])
+    is_date = _DATE.fullmatch(strays.index[0])
+    return len(units) == 1 and units != {None} and 2 * quantities > strays.sum() and not is_date
+
+
+def why_no_category(categories: Categories) -> str | None:
+    counts = np.bincount(categories.codes[categories.codes >= 0])
+    levels = [level for level in categories.levels if level.lower() not in NO_NUMBER]
+    if 2 * sum(bool(_DATE.fullmatch(level)) for level in levels[:100]) > len(levels[:100]):
+        return "dates or times"
+    if 2 * len(counts) > counts.sum() or 2 * (counts == 1).sum() > len(counts) > 2:
+        return "names or free text"
+    if len(counts) > MAX_LEVELS:
+        return f"text of over {MAX_LEVELS} kinds"
+    return None
+
+
+def is_identifier(name: str) -> bool:
+    return bool(_IDENTIFIER.fullmatch(name))
+
+
+def numbers_the_rows(name: str, values: Matrix) -> bool:
+    """It counts them from 0 or 1; or it is named as an identifier, and no two are alike."""
+    if is_identifier(name) and len(values) > 2:
+        known = np.sort(values[~np.isnan(values)])
+        return bool((known % 1 == 0).all() and np.diff(known).all())
+    return len(values) >= 10 and counts_from(values) in (0, 1)
+
+
+def counts_from(values: Matrix) -> float | None:
+    """Where a column starts, if it goes up by 1 from row to row."""
+    if (abs(np.diff(values[:50]) - 1) > 0).any():
+        return None
+    starts = (values - np.arange(len(values)))[~np.isnan(values)]
+    return float(starts[0]) if len(starts) > 2 and (starts == starts[0]).all() else None
+
+
+def missing_code(values: Matrix) -> float | None:
+    """A value such as -99 or 9999 that lies far outside the rest of its column."""
+    ends = np.fmin.reduce(values, initial=np.nan), np.fmax.reduce(values, initial=np.nan)
+    if not any(map(_is_code, ends)):
+        return None
+    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    return _high_code(distinct, counts) or _high_code(distinct[::-1], counts[::-1])
+
+
+def _is_code(value: float) -> bool:
+    return bool(_CODE.fullmatch(f"{value:.12g}"))
+
+
+def _high_code(distinct: Matrix, counts: np.ndarray) -> float | None:
+    """The last of the distinct values, if it is a code. Other codes may come just before it."""
+    code = float(distinct[-1])
+    for taken in range(1, min(5, len(distinct) - 1)):
+        if not _is_code(nearest := distinct[-taken]) or nearest * code < 0:
+            break
+        rest, repeats = distinct[:-taken], counts[-taken:].sum()
+        spread, gap = abs(rest[-1] - rest[0]), abs(nearest - rest[-1])
+        # A long tail thins out, so the gap below its end is not far wider than the one before.
+        stands_apart = gap > 4 * abs(rest[-1] - rest[max(len(rest) - 3, 0)]) or len(rest) < 8
+        if abs(nearest) < 9.5 and not (nearest == -9 and rest.min() >= 0):
+            # Short codes go with short scales, and are not one of a few equally common doses.
+            is_scale = (abs(np.diff(rest)) == 1).all() and counts[-taken - 1] >= 3
+            rare = repeats < counts.sum() / (len(rest) + 2)
+            far = is_scale and rare and gap >= 4 and gap >= spread / 2 and repeats > 1
+            far |= nearest < 0 < rest.min() and gap > spread and len(rest) > 4
+        elif nearest < 0 <= rest.min():
+            far = True
+        else:
+            far = stands_apart and gap > max(spread * (0.5 if repeats > 2 else 1.5), 10)
+        if far:
+            return code
+    return None

@@ -1,0 +1,248 @@
+"""Finds the rows of a table that are totals, means or other summaries of its other rows.
+
+A row's evidence is minus the logarithm of the chance that an observation would agree as well with
+a statistic of the others. Values are by column and then row, with NaN where they are missing.
+"""
+
+import itertools
+import warnings
+from collections.abc import Iterator
+
+import numpy as np
+
+from baskin77.arrays import Mask, Matrix
+
+_BLOCK = 14  # the most rows of summaries that can stand together
+_COLUMNS, _ROWS = 12, 5000  # enough to judge a row by, and to learn what is usual
+_NEEDED = np.log(30_000)  # the evidence, after allowing for the number of rows that were tried
+_NEEDED_IF_LABELLED = 2.0
+_MISS = 6.0  # what a column that disagrees takes from it
+
+Rows = list[int]
+
+
+def summary_rows(columns: list[Matrix], labelled: Mask) -> tuple[Rows, Rows]:
+    """The summaries; and rows that stand among them, but agree with no statistic that we know.
+
+    A row `labelled` as a summary needs less evidence, but never none.
+    """
+    found: Rows = []
+    doubtful: Rows = []
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        enough = _COLUMNS if len(labelled) < 20 * _ROWS else 4
+        useful = list(itertools.islice(filter(_is_informative, columns), enough))
+        if len(useful) < 2:
+            return [], []
+        values, rows = np.stack(useful), np.arange(len(labelled))
+        more = np.flatnonzero(np.isnan(values).all(axis=0)).tolist()
+        for _ in range(_BLOCK):  # one summary can hide another
+            if more:
+                values, rows = np.delete(values, more, axis=1), np.delete(rows, more)
+            if len(rows) < 5 or doubtful:
+                break
+            more = _subtotals(values) or [len(rows) - 1 - i for i in _subtotals(values[:, ::-1])]
+            if not more:
+                more, doubtful = _of_the_rest(values, labelled[rows])
+                doubtful = rows[doubtful].tolist()
+            if not more:
+                break
+            found += rows[more].tolist()
+    return sorted(found), sorted(doubtful)
+
+
+def _is_informative(column: Matrix) -> bool:
+    """Not a constant, nor a counter, which may run on through the summaries."""
+    steps = np.diff(column)
+    return bool((steps != steps[-1:]).any() and np.nanmin(column) < np.nanmax(column))
+
+
+def _sample(values: Matrix) -> Matrix:
+    return values[:, :: values.shape[1] // _ROWS + 1]
+
+
+def _half_unit(values: Matrix) -> Matrix:
+    """The most by which each value can have been rounded, to judge by its last digit."""
+    half = 1e-9 * abs(values)
+    for places in range(8, -1, -1):
+        exact = abs(values - values.round(places)) <= 1e-13 * abs(values)
+        half = np.where(exact, np.maximum(0.5001 * 10.0**-places, 1e-9 * abs(values)), half)
+    return half
+
+
+def _evidence(row: Matrix, agrees: Mask, tolerance: Matrix, others: Matrix) -> float:
+    misses = (~agrees & ~np.isnan(row)).sum()
+    if agrees.sum() < max(2, 2 * misses):
+        return -np.inf
+    distances = abs(others - row[:, None])[agrees]
+    close, n = distances <= tolerance[agrees, None], others.shape[1]
+    # From how many of the others are as close, or else from how far off the nearest ones are.
+    nearest = min(5 + n // 20, n)
+    reach = np.sort(distances, axis=1)[:, nearest - 1]
+    chances = np.fmax(close.sum(axis=1), nearest * np.fmin(tolerance[agrees] / reach, 1)) / n
+    # Equal cells are one coincidence and not several, unless they count the rows.
+    apart = (
+        np.unique(row[agrees], return_index=True)[1] if (row[agrees] != n).any() else slice(None)
+    )
+    evidence = -np.log(np.clip(chances[apart], 1e-6, 1)).sum()
+    if twins := close.all(axis=0).sum():  # the columns are far from independent
+        evidence = min(evidence, np.log(n / twins))
+    return float(evidence - _MISS * misses)
+
+
+def _oddness(values: Matrix, centre: Matrix, scale: Matrix) -> Matrix:
+    total = np.zeros(values.shape[1])
+    for x, middle, unit in zip(values, centre, scale, strict=True):
+        total += np.fmax(abs(x - middle), 0) / unit
+    return total
+
+
+def _centre_and_scale(values: Matrix) -> tuple[Matrix, Matrix]:
+    centre = np.nanmedian(values, axis=1)
+    distances = abs(values - centre[:, None])
+    return centre, np.nan_to_num(np.nanmedian(np.where(distances, distances, np.nan), 1), nan=1)
+
+
+def _least(scores: Matrix, count: int) -> Rows:
+    some = np.argpartition(scores, min(count, len(scores) - 1))[:count]
+    return list(some[np.argsort(scores[some])].tolist())
+
+
+def _subtotals(values: Matrix) -> Rows:
+    """Rows that each hold the sum, or the mean, of the rows since the one before."""
+    n, found = values.shape[1], [-1]
+    sample = _sample(values)
+    scale, rounding = _centre_and_scale(sample)[1][:, None], np.nanmedian(_half_unit(sample), 1)
+
+    def closing(start: int, length: int, first: bool) -> int | None:
+        block = values[:, start : start + length]
+        sums, counts = np.nancumsum(block, axis=1)[:, :-1], np.cumsum(~np.isnan(block), 1)[:, :-1]
+        later, candidates = block[:, 1:], []
+        for statistic, slack in ((sums, np.sqrt(counts)), (sums / counts, counts * 0)):
+            near = abs(later - statistic) <= scale / 10 + rounding[:, None] * slack
+            near = near.sum(axis=0) >= np.maximum(2, 2 / 3 * (~np.isnan(later)).sum(axis=0))
+            candidates += [(i, statistic[:, i], slack[:, i]) for i in np.flatnonzero(near)[:20]]
+        for i, statistic, slack in sorted(candidates, key=lambda candidate: candidate[0]):
+            row, half = later[:, i], _half_unit(later[:, i])
+            tolerance = half + rounding * slack * (rounding < 0.5)
+            agrees = abs(row - statistic) <= tolerance
+            if first:
+                evidence = _evidence(row, agrees, tolerance, block[:, : i + 1])
+                if i > 1 and evidence > _NEEDED + np.log(4 * n):
+                    return int(start + i + 1)
+            elif _evidence(row, agrees, tolerance, sample) > np.log(sample.shape[1] / 3):
+                return int(start + i + 1)
+        return None
+
+    while found[-1] < n - 2:
+        ends = (closing(found[-1] + 1, length, len(found) == 1) for length in (100, 4 * _ROWS))
+        if (end := next(filter(None, ends), None)) is None:
+            break
+        found.append(end)
+    # One alone near the end may be the first of several statistics of the whole.
+    return found[1:] if len(found) > 2 or found[-1] < n - _BLOCK else []
+
+
+def _of_the_rest(values: Matrix, labelled: Mask) -> tuple[Rows, Rows]:
+    """Tries each likely set of rows against the statistics of all the others."""
+    n = values.shape[1]
+    most = min(_BLOCK, n - 4)
+    centre, scale = _centre_and_scale(_sample(values))
+    oddness = _oddness(values, centre, scale)
+    odd, central = _least(-oddness, most), _least(oddness, 2)
+    if n < 20 * _ROWS:  # among more, a row of means changes no result
+        central += _least(_oddness(values, np.nanmean(values, axis=1), scale), 2)
+    named = np.flatnonzero(labelled)[:most].tolist()
+    blocks = [list(range(n - k, n)) for k in range(1, most + 1)]
+    blocks += [list(range(k))[::-1] for k in range(1, most + 1)]
+    scattered = [odd[:k] + more for k in range(most) for more in [[], *([c] for c in central)]]
+    scattered += [named, *([row] for row in odd + named)]
+    rest = _Rest(values, sorted({row for rows in blocks + scattered for row in rows}), centre)
+
+    best: tuple[float, Rows, Rows] = (0, [], [])
+    for rows in blocks + scattered:
+        if not rows or len(set(rows)) < len(rows) or n - len(rows) < 4:
+            continue
+        in_block, evidence = rows in blocks, rest.evidence(rows)
+        needed = _NEEDED + (0 if in_block else np.log(n))
+        margin = evidence - np.where(labelled[rows], _NEEDED_IF_LABELLED, needed)
+        strong, agrees = margin > 0, np.isfinite(evidence)
+        # Min and Max are weak evidence alone, but are believed beyond a surer row.
+        free = agrees & np.logical_or.accumulate(strong) & in_block
+        score = np.where(strong, margin, np.where(free, 0.1, -3)).sum()
+        if score > best[0] and (in_block or agrees.all()):
+            best = score, np.array(rows)[agrees].tolist(), np.array(rows)[~agrees].tolist()
+    return best[1] or [row for row in odd[:2] if _sums_its_neighbours(values, row)], best[2]
+
+
+class _Rest:
+    """The statistics of a table without some rows of a pool, at no cost that grows with it."""
+
+    def __init__(self, values: Matrix, pool: Rows, centre: Matrix) -> None:
+        self.pool, self.values, self.centre = pool, values[:, pool], centre
+        self.half = _half_unit(self.values)
+        moments, sample = [], []
+        for x, middle in zip(values, centre, strict=True):
+            x = np.delete(x, pool)
+            extremes = np.fmin.reduce(x, initial=np.nan), np.fmax.reduce(x, initial=np.nan)
+            sample.append(x[:: len(x) // _ROWS + 1].copy())
+            x = x[~np.isnan(x)] - middle
+            moments.append((len(x), x.sum(), x @ x, *extremes))
+        self.moments, self.sample = np.array(moments).T, np.array(sample)
+        self.rounding = np.nanmedian(_half_unit(_sample(values)), axis=1)
+
+    def evidence(self, rows: Rows) -> Matrix:
+        """For each of the rows, against the statistic that suits it best."""
+        kept = self.values[:, ~np.isin(self.pool, rows)]
+        others = np.hstack([self.sample, kept])
+        statistics, slack = map(np.array, zip(*self._statistics(kept, others), strict=True))
+        result = np.full((len(rows), len(statistics)), -np.inf)
+        for i, place in enumerate(map(self.pool.index, rows)):
+            row, half = self.values[:, place], self.half[:, place]
+            # The cells that were summed may have had more digits than were saved.
+            for tolerance in (half + 0 * slack, half + slack * self.rounding):
+                agree = abs(row - statistics) <= tolerance
+                agree[0] |= agree[1] & agree[0].any()  # a row of totals may average some columns
+                for s in np.flatnonzero(agree.sum(axis=1) > max(1, np.isfinite(row).sum() / 2)):
+                    result[i, s] = max(result[i, s], _evidence(row, agree[s], tolerance[s], others))
+        found = np.isfinite(result)  # no statistic is given twice
+        return result.max(axis=1) - (found.any(axis=1).sum() > found.any(axis=0).sum()) * 1e3
+
+    def _statistics(self, kept: Matrix, others: Matrix) -> Iterator[tuple[Matrix, Matrix]]:
+        """Each, with how many times the cells' own rounding it can be out by."""
+        count, total, squares, low, high = self.moments
+        shifted = kept - self.centre[:, None]
+        count = count + np.isfinite(kept).sum(axis=1)
+        total, squares = total + np.nansum(shifted, 1), squares + np.nansum(shifted**2, 1)
+        low = np.fmin(low, np.fmin.reduce(kept, axis=1, initial=np.nan))
+        high = np.fmax(high, np.fmax.reduce(kept, axis=1, initial=np.nan))
+        mean, deviations = self.centre + total / count, squares - total**2 / count
+        yield mean * count, 2 * np.sqrt(count)
+        yield mean, 2 / np.sqrt(count)
+        for variance in (deviations / (count - 1), deviations / count):
+            yield np.sqrt(variance), 2 / np.sqrt(count)
+            yield variance, 4 * np.sqrt(variance / count)
+        ordered, last = np.sort(others, axis=1), np.isfinite(others).sum(axis=1) - 1
+        places = np.outer(last, [0.25, 0.5, 0.75])
+        below, above = (
+            np.take_along_axis(ordered, f(places).astype(int), 1) for f in (np.floor, np.ceil)
+        )
+        quartiles = (below + places % 1 * (above - below)).T
+        error = np.sqrt(deviations / (count - 1) / count)
+        for statistic in (count, low, high, high - low, error, *quartiles):
+            yield statistic, 0 * count
+
+
+def _sums_its_neighbours(values: Matrix, index: int) -> bool:
+    """Whether a row is the sum of some run of the rows just above it, or just below."""
+    row, reach = values[:, index], 20 * _ROWS
+    tolerance = _half_unit(row)
+    others = _sample(
+        np.delete(values[:, max(index - reach, 0) : index + reach], min(index, reach), 1)
+    )
+    for side in (values[:, :index][:, ::-1], values[:, index + 1 :]):
+        agree = abs(np.nancumsum(side[:, :reach], axis=1) - row[:, None]) <= tolerance[:, None]
+        if agree.shape[1] > 2:
+            best = agree[:, 2 + agree[:, 2:].sum(axis=0).argmax()]
+            if _evidence(row, best, tolerance, others) > _NEEDED + 2 * np.log(values.shape[1]):
+                return True
+    return False

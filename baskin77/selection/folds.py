@@ -1,0 +1,90 @@
+"""Observations as each fold's cross-products, which give the whole and every training set."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from baskin77.arrays import Matrix
+from baskin77.engine.rules.stepwise import REDUNDANT
+from baskin77.selection.sample import Sample, dependent, make_inert
+
+_SEED = 1977
+_BLOCK = 200_000  # values that are handled together, in the processor's cache
+
+
+class Fold(NamedTuple):
+    training: Sample  # all the other rows, in the scale of the cross-products
+    held_out: Matrix
+
+    def squared_error(self, weights: Matrix) -> float:
+        raw, intercept = self.training.raw(weights)
+        residual = np.r_[-raw, 1, -intercept]
+        return max(float(residual @ self.held_out @ residual), 0.0)
+
+
+class Folds(NamedTuple):
+    cross: Matrix  # by fold; of the variables, less `centres` and over `scales`, and then of ones
+    centres: Matrix
+    scales: Matrix
+
+    def whole(self) -> Sample:
+        n, correlations, means, sds = _moments(self.cross.sum(axis=0))
+        return Sample(n, correlations, self.centres + means * self.scales, sds * self.scales)
+
+    def only(self, variables: list[int]) -> "Folds":
+        cross = self.cross[:, [*variables, -1]][:, :, [*variables, -1]]
+        return Folds(cross, self.centres[variables], self.scales[variables])
+
+    def each(self, included: Sequence[int]) -> Iterator[Fold]:
+        """Without a rare category's rows, a predictor can be constant or redundant, and is idle."""
+        total = self.cross.sum(axis=0)
+        for held_out in self.cross:
+            sample = Sample(*_moments(total - held_out, REDUNDANT * np.diag(total)[:-1]))
+            others = [] if sample.is_wide else [j for j in range(sample.p) if j not in included]
+            idle = dependent(sample.correlations, [*included, *others], sample.n)
+            make_inert(sample.correlations, idle)
+            yield Fold(sample, held_out)
+
+
+def split(variables: list[np.ndarray], ranges: Matrix, count: int) -> Folds:
+    """Scaled by their `ranges`, so that no square overflows and no fold depends on the units."""
+    n, width = len(variables[0]), len(variables)
+    centres = np.array([x.mean() for x in variables])
+    folds, cross = (
+        fold_of_each_row(variables, ranges, count),
+        np.zeros((count, width + 1, width + 1)),
+    )
+    step = max(_BLOCK // width, 100 * count)
+    block = np.ones((width + 1, min(step, n)))
+    for start in range(0, n, step):
+        order = np.argsort(folds[start : start + step], kind="stable")
+        rows = block[:, : len(order)]
+        for x, centre, scale, row in zip(variables, centres, ranges, rows, strict=False):
+            np.subtract(x[start : start + step].take(order), centre, out=row)
+            row *= 1 / scale
+        ends = np.cumsum(np.bincount(folds[start : start + step], minlength=count))
+        for fold, own in enumerate(np.split(rows, ends[:-1], axis=1)):
+            cross[fold] += own @ own.T
+    return Folds(cross, centres, ranges)
+
+
+def fold_of_each_row(variables: list[np.ndarray], ranges: Matrix, count: int) -> np.ndarray:
+    """At random, but dealt in an order that the rows' values fix, not their places in the file."""
+    generator, n = np.random.default_rng(_SEED), len(variables[0])
+    keys, weights = np.zeros(n), (1 + generator.random(len(variables))) / ranges
+    for start in range(0, n, step := _BLOCK // 4):
+        for x, weight in zip(variables, weights, strict=True):
+            keys[start : start + step] += weight * x[start : start + step]
+    folds = np.empty(n, np.int16)
+    folds[np.argsort(keys)] = generator.permutation(n) % count
+    return folds
+
+
+def _moments(cross: Matrix, negligible: Matrix | float = 0) -> tuple[int, Matrix, Matrix, Matrix]:
+    n = round(cross[-1, -1])
+    means = cross[-1, :-1] / n
+    centred = cross[:-1, :-1] - n * np.outer(means, means)
+    make_inert(centred, np.flatnonzero(np.diag(centred) <= negligible))
+    lengths = np.sqrt(np.diag(centred))
+    return n, centred / np.outer(lengths, lengths), means, lengths / np.sqrt(n - 1)
