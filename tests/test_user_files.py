@@ -185,6 +185,8 @@ def test_a_saved_form_gives_the_clean_result(tmp_path, text):
         (CLEAN.replace("maths,", ""), "line 1: the header has 3 names"),
         (with_column("share", [f"{i}%" for i in range(14)]), "column share: '0%'"),
         (with_column("verbal", range(14)), "2 columns are named 'verbal'"),
+        (CLEAN + "gpa,maths,verbal,interview\n" + "\n".join(ROWS), "line 16: this looks like the"),
+        ("\n".join([*ROWS[:3], HEADER, *ROWS[3:]]), "line 1: a row of values stands above"),
         ("\n".join(ROWS), "--names"),
         (HEADER, "no table of numbers"),
         ("", "no table of numbers"),
@@ -249,6 +251,7 @@ def summary(table, *statistics):
         ],
         lambda t: [summary(t[:20], "mean"), t[:20], summary(t[20:], "mean"), t[20:]],
         lambda t: [t[:30], summary(t[18:30], "sum"), t[30:]],
+        lambda t: [t, summary(t[::2], "sum"), summary(t[1::2], "sum")],
     ],
 )
 def test_summaries_are_known_by_their_arithmetic(parts):
@@ -256,6 +259,14 @@ def test_summaries_are_known_by_their_arithmetic(parts):
     assert fit(table) == approx(fit(pupils()))
     assert "summaries" in baskin77.select(table, "gpa").notes[0]
     assert fit(table, keep_rows=True)["N"] == len(table)
+
+
+def test_summaries_of_categories_or_of_one_column():
+    table = pupils().assign(school=["east", "west"] * 20)
+    means = table.groupby("school", as_index=False).mean().round(2)
+    assert fit(pd.concat([table, means])) == approx(fit(table))
+    total = pd.DataFrame({"gpa": [table["gpa"].sum()], "school": "both"})
+    assert fit(pd.concat([table, total], join="inner")) == approx(fit(table[["gpa", "school"]]))
 
 
 def test_summaries_that_do_not_add_up_are_refused():
@@ -309,6 +320,7 @@ def test_categories_become_indicators_whatever_their_order():
     for same in (table, table[::-1], ordered, dummies, dummies.iloc[:, ::-1]):
         assert fit(same) == expected
     assert fit(table.assign(side=table["school"] == "west").astype({"side": str}))["N"] == 40
+    assert fit(table.assign(school=["West", *table["school"][1:]])) == expected
     assert "kids=3+" in fit(pupils().assign(kids=["0", "1", "2", "3+"] * 10))
 
 

@@ -1,6 +1,8 @@
 """What a column of observations holds: numbers, categories, or nothing to predict from."""
 
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -13,7 +15,9 @@ from baskin77.inputs.numbers import MISSING, NO_NUMBER, Numbers, distinct_cells,
 MAX_LEVELS = 50  # unless the column is asked for by name
 
 _DATE = re.compile(r"(\d{4}-\d\d?|\d\d?([./-])\d\d?\2\d\d|\d{4}[./]\d\d?[./]\d|\d\d?:\d\d).*")
-_WITH_UNIT = re.compile(r"([A-Z]{3} )?[-+<>~]? ?\d[\d.,'’ ]*(%|°?[^\W\d]{1,3}\.?|\*+)?")
+_WITH_UNIT = re.compile(
+    r"([A-Z]{3} )?[-+<>~]? ?\d[\d.,'’ ]*(%|°?(?!st|nd|rd|th)[^\W\d]{1,3}\.?|\*+)?"
+)
 _IDENTIFIER = re.compile(
     r"(.*[\W_])?id|id[\W_].*|unnamed: 0|#|(row|case|obs|record|subj(ect)?|participant|respondent|"
     r"student|pupil|patient|person|serial)?[\W_]*(id|no|nr|num|number|names?|index)?\.?|(?-i:.*[a-z]I[Dd])",
@@ -31,11 +35,26 @@ class Categories(NamedTuple):
 def read_categories(column: pd.Series, missing: Collection[str]) -> Categories:
     rows, cells = distinct_cells(column)
     blank = MISSING | {code.lower() for code in missing}
-    # pandas turns whole numbers into floats when one is missing.
-    cells = [cell.removesuffix(".0") if is_number(cell) else cell for cell in cells]
-    levels = sorted({c for c in cells if c.lower() not in blank}, key=lambda c: (c.casefold(), c))
+    counts = np.bincount(rows % len(cells), minlength=len(cells)).tolist()
+    uses: Counter[str] = Counter()
+    for i, cell in enumerate(cells):
+        # pandas turns whole numbers into floats when one is missing.
+        cells[i] = cell.removesuffix(".0") if is_number(cell) else cell
+        uses[cells[i]] += counts[i]
+    # Male and male are one category, in the commoner spelling. Aa and AA may well be two.
+    commonest: dict[str, str] = {}
+    level_of = {}
+    for cell in sorted((c for c in uses if c.lower() not in blank), key=lambda c: (-uses[c], c)):
+        first = commonest.setdefault(key := spelling(cell), cell)
+        is_variant = len(set(key)) > 2 or key == "no" or 5 * uses[cell] < uses[first]
+        level_of[cell] = first if is_variant else cell
+    levels = sorted(set(level_of.values()), key=lambda level: (level.casefold(), level))
     place = {level: i for i, level in enumerate(levels)}
-    return Categories(levels, np.array([place.get(cell, -1) for cell in cells])[rows])
+    return Categories(levels, np.array([place.get(level_of.get(c, ""), -1) for c in cells])[rows])
+
+
+def spelling(level: str) -> str:
+    return unicodedata.normalize("NFKC", level).casefold().removesuffix(".")
 
 
 def holds_numbers(column: pd.Series, numbers: Numbers) -> bool:
@@ -47,7 +66,8 @@ def holds_numbers(column: pd.Series, numbers: Numbers) -> bool:
     strays = column[numbers.stray].head(10_000).astype(str).str.strip().value_counts()
     plain = np.isfinite(numbers.values)
     levels = len(strays) + len(np.unique(numbers.values[plain]))
-    if levels <= 12 and (strays.min() > 1 or strays.sum() > 2) and 2 * levels <= len(column):
+    is_common = 10 * numbers.stray.sum() > len(column) or strays.index.str.contains(r"\d").all()
+    if levels <= min(12, len(column) / 2) and strays.max() > 1 and is_common:
         return False  # such as 0, 1, 2 and 3+; or 7A, 7B and 8A
     if strays.sum() > 2 and all(map(_LABEL.fullmatch, strays.index)):
         return False  # such as families 135, 136 and 136A
@@ -110,20 +130,22 @@ def _high_code(distinct: Matrix, counts: np.ndarray) -> float | None:
     for taken in range(1, min(5, len(distinct) - 1)):
         if not _is_code(nearest := distinct[-taken]) or nearest * code < 0:
             break
-        rest, repeats = distinct[:-taken], counts[-taken:].sum()
+        rest, repeats, top = distinct[:-taken], counts[-taken:].sum(), counts[-taken - 1]
         spread, gap = abs(rest[-1] - rest[0]), abs(nearest - rest[-1])
-        # A long tail thins out, so the gap below its end is not far wider than the one before.
-        stands_apart = gap > 4 * abs(rest[-1] - rest[max(len(rest) - 3, 0)]) or len(rest) < 8
-        if abs(nearest) < 9.5 and not (nearest == -9 and rest.min() >= 0):
-            # Short codes go with short scales, and are not one of a few equally common doses.
-            is_scale = (abs(np.diff(rest)) == 1).all() and counts[-taken - 1] >= 3
-            rare = repeats < counts.sum() / (len(rest) + 2)
-            far = is_scale and rare and gap >= 4 and gap >= spread / 2 and repeats > 1
-            far |= nearest < 0 < rest.min() and gap > spread and len(rest) > 4
-        elif nearest < 0 <= rest.min():
-            far = True
-        else:
-            far = stands_apart and gap > max(spread * (0.5 if repeats > 2 else 1.5), 10)
+        if nearest < 0 <= rest.min():  # in a column that cannot be negative
+            far = nearest <= -9 or (gap >= max(3, spread / 4) and len(rest) > 4)
+        elif abs(nearest) < 10:  # beside a short scale, and not one of a few equally common doses
+            is_scale = (abs(np.diff(rest)) == 1).all() and top >= max(
+                3, counts.sum() / 20 / repeats
+            )
+            is_rare = repeats < counts.sum() / (len(rest) + 2)
+            far = is_scale and is_rare and gap >= max(4, spread / 2)
+        else:  # a long tail thins out, so its last gap is not far wider than those before
+            tail = abs(rest[-1] - rest[-3]) if len(rest) >= 8 else 0
+            is_wide = gap > 1.5 * spread or (
+                gap > spread / 2 and (repeats > 2 or 0 < 10 * tail < gap)
+            )
+            far = is_wide and gap > max(4 * tail, 10)
         if far:
             return code
     return None

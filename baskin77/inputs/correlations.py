@@ -28,7 +28,8 @@ def check_correlations(matrix: Matrix, names: Sequence[str], place: str) -> None
         involved = abs(vectors[:, values < SINGULAR]).max(axis=1) > 1e-4
         redundant = listed(names[i] for i in np.flatnonzero(involved).tolist())
         raise InputError(
-            f"{place}: predictors {redundant} are redundant: one follows exactly from the rest"
+            f"{place}: predictors {redundant} are redundant: one follows exactly from the rest, "
+            "so leave one out"
         )
     smallest = np.linalg.eigvalsh(matrix)[0]
     if smallest < -SINGULAR:

@@ -69,7 +69,7 @@ def head_rows(text: Text, separator: str, runs: bool = True) -> list[Row]:
 def usual_width(rows: list[Row]) -> int:
     with_numbers = [row for row in rows if any(map(is_number, row.cells))]
     widths = Counter(len(row.cells) for row in with_numbers or rows)
-    return max(widths, key=lambda width: (widths[width], width), default=0)
+    return max(widths, key=lambda width: widths[width] * min(width, 5), default=0)
 
 
 def holds(row: Row, names: Collection[str]) -> bool:
@@ -117,8 +117,8 @@ def find_header(rows: list[Row], wanted: Collection[str]) -> tuple[Row | None, i
         return holds(row, wanted) and len(names) > 1, 0 <= width - len(row.cells) <= 1, len(names)
 
     first = next((row for row in rows if has_values(row)), None)
-    # Names may be numbers, such as years; and a title may hold some, so look a little further.
+    # Names may be numbers, such as years, and a title may hold some.
     above = [row for row in rows if first is None or row.line < first.line]
-    named = [row for row in rows[: len(above) + 5] if holds(row, wanted) and merit(row)[1]]
+    named = [row for row in rows if holds(row, wanted) and merit(row)[1]]
     header = max(above + named[:1], key=merit, default=None)
     return header, first.line if first else 1

@@ -14,7 +14,9 @@ VALUE = re.compile(
 )
 MEAN_AND_SD = re.compile(r"([-\d.,]+) ?[(±] ?([\d.,]+)\)?")
 _NUMBERED = re.compile(r"\(?(\d+)(?:[.):]+ ?(?!\d)| (?:- )?|$)(.*)")
-_NOTE = re.compile(r"(table|tab\.) ?\w?\d|(notes?|source)[.:]|[*†]|[pn]s? ?[<=]", re.IGNORECASE)
+_NOTE = re.compile(
+    r"(table|tab\.) ?\w?\d|(notes?|source)[.:]|[*†]+([. ]|p\b|corr|sig)|[pn]s? ?[<=]", re.IGNORECASE
+)
 _CORNER = re.compile(r"(var|variable|measure|scale|construct|item|name)s?|\w+_", re.IGNORECASE)
 _COEFFICIENT = re.compile(r"corr|pearson('s r| correlation)|correlation coefficient", re.IGNORECASE)
 _STATISTICS = {

@@ -102,8 +102,8 @@ def encode(
             values[places] = _check_numbers(table, name, numbers, rows, usual)
             continue
         found, codes = columns.read_categories(table.column(name), table.missing)
-        spelled = {level.casefold(): level for level in coding.levels[name]}
-        seen = [x if x in coding.levels[name] else spelled.get(x.casefold()) for x in found]
+        spelled = {columns.spelling(level): level for level in coding.levels[name]}
+        seen = [x if x in coding.levels[name] else spelled.get(columns.spelling(x)) for x in found]
         for j in places:
             indicator = [np.nan if x is None else x == predictors[j].level for x in [*seen, None]]
             values[j] = np.array(indicator, float)[codes]
@@ -145,13 +145,19 @@ def _observed_rows(
         filled = table.frame.iloc[rest].notna().sum(axis=1).to_numpy()
         strays = sum((x.stray[rest] for x in numeric), np.zeros(len(rest)))
         is_text = (strays > 1) | ((filled == 1) & (strays == 1) & (table.frame.shape[1] > 1))
+        for i in np.flatnonzero(is_text & (strays > 1) & (rest > 2) & (rest < len(rows) - 3))[
+            :1000
+        ]:
+            _refuse_second_header(table, rest[i])
         rows[rest] = (filled > 0) & ~is_text
         if is_text.any():
             notes.append(f"{table.place}: skipped the text on {table.rows(rest[is_text])}.")
     if keep_rows or not numeric:
         return rows, notes
     labelled = _labelled(table)
-    summaries, doubtful = summary_rows([x.values for x in numeric], labelled)
+    texts = [name for name, x in numbers.items() if x.stray[:100].mean() > 0.5][:4]
+    groups = [distinct_cells(table.column(name))[0] for name in texts if len(rows) < 100_000]
+    summaries, doubtful = summary_rows([x.values for x in numeric], labelled, groups)
     rows[summaries] = False
     doubtful += [
         row for row in np.flatnonzero(labelled & rows)[:20] if _is_stale(numeric, row, rows)
@@ -172,6 +178,21 @@ def _observed_rows(
             "summaries of the other rows. --keep-rows keeps them."
         )
     return rows, notes
+
+
+def _refuse_second_header(table: Table, row: int) -> None:
+    """Below other names, or the same in another order, the columns would mean something else."""
+    cells = [
+        " ".join(str(cell).split()).casefold()
+        for cell in table.frame.iloc[row].astype(object).fillna("")
+    ]
+    if len(set(cells) - {""}) > min(2, len(cells) - 1) and cells != [
+        name.casefold() for name in table.names
+    ]:
+        raise InputError(
+            f"{table.place}, {table.rows([row])}: this looks like the header of a second table; "
+            "keep one table to a file"
+        )
 
 
 def _labelled(table: Table) -> Mask:

@@ -21,10 +21,13 @@ _MISS = 6.0  # what a column that disagrees takes from it
 Rows = list[int]
 
 
-def summary_rows(columns: list[Matrix], labelled: Mask) -> tuple[Rows, Rows]:
+def summary_rows(
+    columns: list[Matrix], labelled: Mask, groups: list[np.ndarray]
+) -> tuple[Rows, Rows]:
     """The summaries; and rows that stand among them, but agree with no statistic that we know.
 
-    A row `labelled` as a summary needs less evidence, but never none.
+    A row `labelled` as a summary needs less evidence, but never none. Each of the `groups`
+    gives every row's category in one column.
     """
     found: Rows = []
     doubtful: Rows = []
@@ -32,7 +35,7 @@ def summary_rows(columns: list[Matrix], labelled: Mask) -> tuple[Rows, Rows]:
         enough = _COLUMNS if len(labelled) < 20 * _ROWS else 4
         useful = list(itertools.islice(filter(_is_informative, columns), enough))
         if len(useful) < 2:
-            return [], []
+            return _lone_total(useful[0]) if useful else [], []
         values, rows = np.stack(useful), np.arange(len(labelled))
         more = np.flatnonzero(np.isnan(values).all(axis=0)).tolist()
         for _ in range(_BLOCK):  # one summary can hide another
@@ -44,16 +47,29 @@ def summary_rows(columns: list[Matrix], labelled: Mask) -> tuple[Rows, Rows]:
             if not more:
                 more, doubtful = _of_the_rest(values, labelled[rows])
                 doubtful = rows[doubtful].tolist()
+            if not more and len(rows) < 20 * _ROWS:
+                more = [row for group in groups for row in _of_groups(values, group[rows])]
             if not more:
                 break
             found += rows[more].tolist()
-    return sorted(found), sorted(doubtful)
+    return sorted(set(found)), sorted(doubtful)
 
 
 def _is_informative(column: Matrix) -> bool:
     """Not a constant, nor a counter, which may run on through the summaries."""
     steps = np.diff(column)
     return bool((steps != steps[-1:]).any() and np.nanmin(column) < np.nanmax(column))
+
+
+def _lone_total(column: Matrix) -> Rows:
+    """With one column to go by, only a total of many digits, in the first or last row, is sure."""
+    rows = np.flatnonzero(~np.isnan(column))
+    return [
+        int(row)
+        for row, half in zip(rows[[0, -1]], _half_unit(column[rows[[0, -1]]]), strict=True)
+        if len(rows) > 5
+        and abs(np.nansum(column) - 2 * column[row]) < half < abs(column[row]) / 200
+    ]
 
 
 def _sample(values: Matrix) -> Matrix:
@@ -169,6 +185,8 @@ def _of_the_rest(values: Matrix, labelled: Mask) -> tuple[Rows, Rows]:
         # Min and Max are weak evidence alone, but are believed beyond a surer row.
         free = agrees & np.logical_or.accumulate(strong) & in_block
         score = np.where(strong, margin, np.where(free, 0.1, -3)).sum()
+        if len(rows) > 1 and (together := rest.evidence_of_sum(rows) - needed) > max(score, 0):
+            score, agrees = together, agrees | True  # each is the total of one part of the table
         if score > best[0] and (in_block or agrees.all()):
             best = score, np.array(rows)[agrees].tolist(), np.array(rows)[~agrees].tolist()
     return best[1] or [row for row in odd[:2] if _sums_its_neighbours(values, row)], best[2]
@@ -207,6 +225,20 @@ class _Rest:
         found = np.isfinite(result)  # no statistic is given twice
         return result.max(axis=1) - (found.any(axis=1).sum() > found.any(axis=0).sum()) * 1e3
 
+    def evidence_of_sum(self, rows: Rows) -> float:
+        """That the rows add up to the same as all the others."""
+        inside = np.isin(self.pool, rows)
+        count, total = self.moments[:2]
+        others = count * self.centre + total + np.nansum(self.values[:, ~inside], axis=1)
+        row, tolerance = (
+            self.values[:, inside].sum(axis=1),
+            self.half[:, inside].min(axis=1) * len(rows),
+        )
+        if count.max() + (~inside).sum() < 2 * len(rows):
+            return -np.inf
+        usual = np.hstack([self.sample, self.values[:, ~inside]])
+        return _evidence(row, abs(row - others) <= tolerance, tolerance, usual)
+
     def _statistics(self, kept: Matrix, others: Matrix) -> Iterator[tuple[Matrix, Matrix]]:
         """Each, with how many times the cells' own rounding it can be out by."""
         count, total, squares, low, high = self.moments
@@ -230,6 +262,18 @@ class _Rest:
         error = np.sqrt(deviations / (count - 1) / count)
         for statistic in (count, low, high, high - low, error, *quartiles):
             yield statistic, 0 * count
+
+
+def _of_groups(values: Matrix, groups: np.ndarray) -> Rows:
+    """Rows near the end that hold the mean of their own category's other rows."""
+    found = []
+    for row in range(max(len(groups) - _BLOCK, 0), len(groups)):
+        others = values[:, (groups == groups[row]) & (np.arange(len(groups)) != row)]
+        if others.shape[1] > 3:
+            half = _half_unit(own := values[:, row])
+            agrees = abs(own - np.nanmean(others, axis=1)) <= half
+            found += [row] * bool(_evidence(own, agrees, half, _sample(others)) > _NEEDED + 4)
+    return found
 
 
 def _sums_its_neighbours(values: Matrix, index: int) -> bool:

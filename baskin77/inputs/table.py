@@ -28,6 +28,7 @@ from baskin77.inputs.numbers import (
 )
 from baskin77.inputs.text import Text
 
+_LISTS = "lists"  # in place of a decimal mark
 _MISSING = sorted({case(word) for word in MISSING for case in (str.lower, str.upper)} | {"NaN"})
 
 
@@ -109,8 +110,8 @@ def read_table(text: Text, wanted: Collection[str], dialect: Dialect) -> Table:
 
     rows = [row.cells for row in head if row.line >= start and len(row.cells) == len(names)]
     columns = list(zip(*rows, strict=True)) or [()] * len(names)
-    shown = [None if lists_choices(cells) else _column_mark(cells) for cells in columns]
-    marks = _marks(dialect.decimal, separator, set(filter(None, shown)))
+    shown = list(map(_column_mark, columns))
+    marks = _marks(dialect.decimal, separator, {mark for mark in ".," if mark in shown})
     frame = _parse(body, r"\s+" if runs else separator, marks, shown).set_axis(names, axis=1)
     if len(frame) != len(lines):
         raise InputError(f"{text.place}: its quotation marks leave the rows in doubt; remove them")
@@ -124,16 +125,11 @@ def read_table(text: Text, wanted: Collection[str], dialect: Dialect) -> Table:
 
 def _single_spaced(text: Text) -> bool:
     """Whether two spaces stand for an empty cell, as when pandas or R wrote the file."""
-    rows = layout.head_rows(text, SPACES, runs=False)
-    widths = {len(row.cells) for row in rows[1:]}
-    return (
-        len(widths) == 1
-        and all(rows[0].cells[1:])
-        and 0 <= widths.pop() - len(rows[0].cells) <= 1
-        and b"\t" not in text.data[:100_000]
-        and len(rows[0].cells) >= layout.usual_width(layout.head_rows(text, SPACES)) - 1
-        and any(all(row.cells) for row in rows[1:])
-    )
+    header, *rows = [row.cells for row in layout.head_rows(text, SPACES, runs=False)] or [[]]
+    if len({len(cells) for cells in rows}) != 1 or b"\t" in text.data[:100_000]:
+        return False
+    extra = len(rows[0]) - len(header)  # 1 for R's row names
+    return all(header[1:]) and (extra == 0 or (extra == 1 and any(map(all, rows))))
 
 
 def _names(
@@ -153,6 +149,12 @@ def _names(
     if header is None:
         raise InputError(f"{place}: there is no header row; name the columns with --names A,B,...")
     names = header.cells
+    for row in (row for row in head if row.line < header.line and len(row.cells) == width):
+        if sum(map(is_number, row.cells)) > max(1, width / 2):
+            raise InputError(
+                f"{place}, line {row.line}: a row of values stands above the header, which is on "
+                f"line {header.line}; move it, or delete it"
+            )
     titles = [row.line for row in head if row.line < header.line]
     notes = [f"{place}: skipped {_numbered('line', titles)}, above the header."] if titles else []
     rows = [row.cells for row in head if row.line > header.line and len(row.cells) == width]
@@ -251,6 +253,8 @@ def _refuse_swallowed_rows(row: Row, separator: str, width: int, place: str) -> 
 
 
 def _column_mark(cells: Collection[str]) -> str | None:
+    if lists_choices(cells):
+        return _LISTS
     return shown_mark(cells) if sum(map(is_number, cells)) > sum(map(is_word, cells)) else None
 
 
@@ -287,7 +291,8 @@ def _parse(body: _Body, separator: str, marks: Marks, shown: list[str | None]) -
 
     def is_settled(column: pd.Series, own: str | None) -> bool:
         if column.dtype.kind == "f":
-            return bool(marks.given or own == mark or (marks.certain and marks.likely == mark))
+            is_usual = own != _LISTS and marks.certain and marks.likely == mark
+            return bool(marks.given or own == mark or is_usual)
         return column.dtype.kind in "iu" or isinstance(column.dtype, pd.StringDtype)
 
     try:
