@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from baskin77.engine.samples import simulate_samples as simulate_samples
     from baskin77.engine.simulate import simulate as simulate
     from baskin77.findings.audit import audit as audit
-    from baskin77.inference.calibrate import calibrate as calibrate
+    from baskin77.inference.calibration.calibrate import calibrate as calibrate
     from baskin77.programs.diff import diff as diff
     from baskin77.programs.run import run as run
     from baskin77.programs.run import trace as trace
@@ -23,7 +23,7 @@ __version__ = "0.1.0"
 # Imported on first use, so that no command waits for another's libraries.
 _HOMES = {
     "audit": "findings.audit",
-    "calibrate": "inference.calibrate",
+    "calibrate": "inference.calibration.calibrate",
     "diff": "programs.diff",
     "replay": "engine.replay",
     "report": "reporting.build",

@@ -1,16 +1,25 @@
 """Where work that can be done again is kept between runs."""
 
 import atexit
+import contextlib
 import functools
+import hashlib
 import logging
 import os
+import pickle
 import shutil
 import tempfile
+from collections.abc import Callable, Iterable
+from importlib import metadata
 from pathlib import Path
+from typing import TypeVar, cast
 
 import platformdirs
 
-from baskin77.output import check_can_write
+from baskin77.output import check_can_write, write_whole
+
+Result = TypeVar("Result")
+MOST_KEPT = 6  # results of one name; the least recently used go
 
 
 def cache_folder() -> Path:
@@ -44,3 +53,26 @@ def can_write(folder: Path) -> bool:
     except OSError:
         return False
     return True
+
+
+def remembered(
+    name: str, key: object, sources: Iterable[str], make: Callable[[], Result]
+) -> Result:
+    """What `make` returns, kept under its key, our `sources` and the libraries' versions."""
+    files = sorted(path for pattern in sources for path in Path(__file__).parent.glob(pattern))
+    versions = [metadata.version(library) for library in ("numba", "numpy", "scipy")]
+    inputs = repr([key, versions, *(path.read_bytes() for path in files)]).encode()
+    path = cache_folder() / f"{name}-{hashlib.sha256(inputs).hexdigest()[:16]}.pickle"
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        digest, content = file.read(32), file.read()
+        if hashlib.sha256(content).digest() == digest:
+            with contextlib.suppress(OSError):
+                path.touch()
+            return cast(Result, pickle.loads(content))
+    result = make()
+    content = pickle.dumps(result, pickle.HIGHEST_PROTOCOL)
+    with contextlib.suppress(OSError, ValueError):
+        write_whole(path, hashlib.sha256(content).digest() + content)
+        for old in sorted(path.parent.glob(f"{name}-*.pickle"), key=os.path.getmtime)[:-MOST_KEPT]:
+            old.unlink()
+    return result

@@ -18,7 +18,7 @@ from baskin77.study.design import SAMPLES
 class Stream(enum.IntEnum):
     """What random numbers are for. Each purpose has its own, so no two share by accident."""
 
-    SIMULATION, ROWS, REPLAY, CALIBRATION, PRIOR, BANK, EXAMPLE = range(7)
+    SIMULATION, ROWS, REPLAY, CALIBRATION, BANK, LISTING, THEORY = range(7)
 
 
 def generator(seed: int, purpose: Stream, *piece: int) -> np.random.Generator:

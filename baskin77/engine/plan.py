@@ -64,7 +64,7 @@ class Plan:
         wanted = np.array([METRICS[metric] for metric in self.metrics])
         records = _records(self.fits, n, populations.weights.shape[1])
         weights = np.empty((shape[0], 0, 0, 0, WIDTH)) if weights is None else weights
-        run_blocks(draws, n, tuple(populations), records, wanted, weights, scores)
+        run_blocks(draws, n, populations[:3], records, wanted, weights, scores)
         return scores.reshape(*shape, -1)[..., :samples]
 
     def values(self, draws: Matrix, n: int, samples: int, populations: Populations) -> Matrix:

@@ -1,1 +1,1 @@
-"""The audit: from the printed tables and new runs to findings, as plain data."""
+"""The audit's numbers and verdicts, as typed rows. Their sentences are in reporting/."""

@@ -1,26 +1,53 @@
-"""The ledger of claims, and what each kind of claim asserts about a set of tables."""
+"""The ledger of claims, and the figures that each kind of claim takes from a study."""
 
+import functools
 import itertools
 import tomllib
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from baskin77.arrays import Mask, Matrix
-from baskin77.findings.runs import ALL_METRICS, FITS
-from baskin77.reporting.labels import LABELS
-from baskin77.study.design import DATA, POPULATIONS, SIZES
+from baskin77.arrays import Matrix
+from baskin77.findings.comparisons import conditions
+from baskin77.study.design import DATA, METRICS, SIZES, table_number
 
-# How a gap between a method's cell a and its rival's b may become a percentage
+# A method's values of a metric within a term of scope, ending in population and size
+Study = Callable[[str, str, str], Matrix]
+# How a gap between a method's cell and its rival's may become a percentage
 AS_WORDED, OTHER_BASE, RATIO = "as worded", "on the other base", "a ratio read as a change"
-EXTREMES = {"least": [np.min], "greatest": [np.max], "range": [np.min, np.max]}
+STATED: dict[str, dict[str, Any]] = {  # the kinds that state percentages, and which
+    "percent": {"mean": np.mean},
+    "least": {"least": np.min},
+    "greatest": {"greatest": np.max},
+    "range": {"least": np.min, "greatest": np.max},
+}
+UNSTATED = {  # the other kinds, and the one figure that shows each
+    "average": "narrowest mean",
+    "every": "narrowest",
+    "sometimes": "widest",
+    "grows": "least rise",
+    "shrinks": "least fall",
+    "close": "mean gap",
+    "agree": "correlation",
+}
+
+
+class Pair(NamedTuple):
+    method: str
+    rival: str
+    metric: str
+    sign: int  # 1 if the method is said to be higher, and -1 if lower
+
+    @property
+    def aliased(self) -> bool:
+        return "bayes2" in self[:2] and self.metric in ("mse", "i2")
 
 
 @dataclass(frozen=True)
 class Claim:
-    """Its methods take tables by (anything,) population, size, method and metric."""
+    """docs/audit.md explains the fields."""
 
     topic: str
     id: str
@@ -29,121 +56,91 @@ class Claim:
     kind: str
     compare: list[str] = field(default_factory=list)
     scope: list[str] = field(default_factory=lambda: [""])
-    stated: Any = None  # a percentage, or for a range two
-    within: list[float] | None = None  # what the wording allows, if not just rounding
+    stated: Any = None
+    within: list[float] | None = None
+    main: bool = False
+    asserted: bool = True
+    by_construction: bool = False
+    other_reading_of: str = ""
     check: str = ""
-    asserted: bool = True  # else he only expects or aims at it, and it is not counted against him
-    sizes: tuple[int, ...] = SIZES  # conditions at other sizes are ignored
+    evidence: str = ""
 
-    @cached_property
-    def pairs(self) -> list[tuple[str, str, str, int]]:
-        """Method, rival, metric, and +1 if the method is said to be higher or -1 if lower."""
+    def __post_init__(self) -> None:
+        if self.kind not in (*STATED, *UNSTATED, "theory"):
+            raise ValueError(f"claim {self.id}: unknown kind {self.kind!r}")
+        for term in self.scope:
+            conditions(term)
+
+    @functools.cached_property
+    def pairs(self) -> list[Pair]:
         pairs = []
         for comparison in self.compare:
             methods, sign, rivals, metric = comparison.replace(":", "").split()
             both = itertools.product(methods.split(","), rivals.split(","))
-            pairs += [(a, b, metric, {">": 1, "<": -1}[sign]) for a, b in both]
+            pairs += [Pair(a, b, metric, {">": 1, "<": -1}[sign]) for a, b in both]
         return pairs
 
-    @cached_property
-    def groups(self) -> dict[str, Mask]:
-        """The conditions, by population and size, that each term of the scope names."""
-        masks = {
-            term: np.array(
-                [
-                    [n in self.sizes and {*term.split()} <= {name, name[0], str(n)} for n in SIZES]
-                    for name in POPULATIONS
-                ]
-            )
-            for term in self.scope
-        }
-        return {term: mask for term, mask in masks.items() if mask.any()}
-
-    @cached_property
-    def conditions(self) -> Mask:
-        return np.logical_or.reduce(list(self.groups.values()))
+    @property
+    def pooled_pairs(self) -> list[Pair]:
+        """Aliased cells would swamp any figure, so they count only in a claim about them alone."""
+        return [pair for pair in self.pairs if not pair.aliased] or self.pairs
 
     @property
-    def states_numbers(self) -> bool:
-        return self.kind in {"percent", *EXTREMES}
+    def tables(self) -> list[str]:
+        sizes = sorted({SIZES[j] for term in self.scope for j in conditions(term)[1]})
+        metrics = [metric for metric in METRICS if metric in {pair.metric for pair in self.pairs}]
+        return [table_number(metric, n) for metric in metrics for n in sizes]
 
-    def margins(self, tables: Matrix) -> Matrix:
-        """Numbers, on the last axis, that are all positive if the claim's direction holds."""
-        if self.states_numbers:
-            stated, found = np.atleast_1d(self.stated), self.percentages(tables)
-            return np.where(stated == 0, found + 0.5, np.sign(stated) * found)  # 0%: not behind
-        gaps = self._gaps(tables, self.conditions)
-        if self.kind == "every":
-            return gaps.reshape(*gaps.shape[:-2], -1)
-        if self.kind == "sometimes":
-            return gaps.max(axis=-2)
-        if self.kind == "agree":
-            first, second = np.split(np.sign(gaps), 2, axis=-1)
-            return (first * second).mean(axis=(-2, -1))[..., None]
-        if self.kind == "close":
-            return self.stated - abs(self._percent(tables, self.conditions)).mean(axis=-2)
-        if self.kind == "average":
-            means = [self._gaps(tables, mask).mean(axis=-2) for mask in self.groups.values()]
-            return np.concatenate(means, axis=-1)
-        leads = [self._percent(tables, mask).mean(axis=(-2, -1)) for mask in self.groups.values()]
-        return {"grows": 1, "shrinks": -1}[self.kind] * np.diff(np.stack(leads, axis=-1))
-
-    def margin_names(self) -> list[str]:
-        pairs = [f"{LABELS[a]} against {LABELS[b]}" for a, b, _, _ in self.pairs]
-        if len({metric for _, _, metric, _ in self.pairs}) > 1:
-            pairs = [f"{p} ({LABELS[pair[2]]})" for p, pair in zip(pairs, self.pairs, strict=True)]
-        terms = [f"N={term}" if term.isdigit() else f"level {term}" for term in self.groups]
-        places = [f"{POPULATIONS[i]}, N={SIZES[j]}" for i, j in np.argwhere(self.conditions)]
-        trend = [f"from {a} to {b}" for a, b in itertools.pairwise(terms)]
-        return {
-            "every": [f"{place}: {pair}" for place in places for pair in pairs],
-            "average": [f"{term}: {pair}" for term in terms for pair in pairs],
-            "grows": trend,
-            "shrinks": trend,
-            "range": ["the low end", "the high end"],
-            "sometimes": pairs,
-            "close": pairs,
-        }.get(self.kind, ["its direction"])
-
-    def percentages(self, tables: Matrix, base: str = AS_WORDED, of_means: bool = False) -> Matrix:
-        """What a claim that states numbers states, under one reading."""
-        each = self._percent(tables, self.conditions, base, of_means)
-        summaries: list[Any] = EXTREMES.get(self.kind, [np.mean])
-        return np.stack([summary(each, axis=(-2, -1)) for summary in summaries], axis=-1)
-
-    def statistics(self, tables: Matrix) -> Matrix:
-        """What is compared with the replays."""
-        if self.states_numbers:
-            return self.percentages(tables)
-        margins = self.margins(tables)
-        if self.kind == "every":
-            return (margins < 0).sum(axis=-1, keepdims=True)
-        return margins.mean(axis=-1, keepdims=True)
-
-    def _cells(self, tables: Matrix, conditions: Mask) -> tuple[Matrix, Matrix, Matrix]:
-        """The method's cells and its rival's, by condition and pair; and each pair's sign."""
-        i, j = np.nonzero(conditions)
-        a, b, metric, sign = np.array(
-            [(FITS.index(a), FITS.index(b), ALL_METRICS.index(m), s) for a, b, m, s in self.pairs]
-        ).T
-        i, j = i[:, None], j[:, None]
-        return tables[..., i, j, a, metric], tables[..., i, j, b, metric], sign
-
-    def _gaps(self, tables: Matrix, conditions: Mask) -> Matrix:
-        a, b, sign = self._cells(tables, conditions)
-        return sign * (a - b)
-
-    def _percent(
-        self, tables: Matrix, conditions: Mask, base: str = AS_WORDED, of_means: bool = False
+    def percentages(
+        self, study: Study, term: str, base: str = AS_WORDED, of_means: bool = False
     ) -> Matrix:
-        a, b, sign = self._cells(tables, conditions)
-        if of_means:
-            a, b = a.mean(axis=-2, keepdims=True), b.mean(axis=-2, keepdims=True)
-        if base == RATIO:
-            return 100 * (a / b) ** sign
-        return 100 * sign * (a - b) / (b if base == AS_WORDED else a)
+        """Positive where a comparison goes his way. It ends in pair and condition."""
+        each = []
+        for method, rival, metric, sign in self.pooled_pairs:
+            a, b = (_flat(study(name, metric, term)) for name in (method, rival))
+            if of_means:
+                a, b = a.mean(axis=-1, keepdims=True), b.mean(axis=-1, keepdims=True)
+            change = sign * (a - b) / (b if base == AS_WORDED else a)
+            each.append(100 * ((a / b) ** sign if base == RATIO else change))
+        return np.stack(np.broadcast_arrays(*each), axis=-2)
+
+    def figures(self, study: Study, base: str = AS_WORDED, of_means: bool = False) -> Matrix:
+        """On the last axis, the figures that STATED or UNSTATED names."""
+        if self.kind in STATED:
+            each = _flat(self._everywhere(study, base, of_means))
+            return np.stack([summary(each, axis=-1) for summary in STATED[self.kind].values()], -1)
+        least = self.margins(study).min(axis=-1, keepdims=True)
+        return self.stated - least if self.kind == "close" else least
+
+    def margins(self, study: Study, typical: Any = np.mean) -> Matrix:
+        """For a claim that states no percentage: numbers that are all above 0 if it is true."""
+        if self.kind == "average":
+            means = [self.percentages(study, term, of_means=True)[..., 0] for term in self.scope]
+            return np.concatenate(means, axis=-1)
+        if self.kind in ("grows", "shrinks"):
+            leads = [typical(_flat(self.percentages(study, term)), axis=-1) for term in self.scope]
+            return np.diff(np.stack(leads, axis=-1)) * (1 if self.kind == "grows" else -1)
+        each = self._everywhere(study)
+        if self.kind == "agree":  # the first half of the pairs against the second
+            logs = np.sign(each) * np.log1p(abs(each))
+            x, y = (
+                half - half.mean(-1, keepdims=True) for half in map(_flat, np.split(logs, 2, -2))
+            )
+            return (np.vecdot(x, y) / np.sqrt(np.vecdot(x, x) * np.vecdot(y, y)))[..., None]
+        if self.kind == "close":
+            return self.stated - typical(abs(each), axis=-1)
+        return _flat(each) if self.kind == "every" else each.max(axis=-1)
+
+    def _everywhere(self, study: Study, base: str = AS_WORDED, of_means: bool = False) -> Matrix:
+        each = [self.percentages(study, term, base, of_means) for term in self.scope]
+        return np.concatenate(each, axis=-1)
 
 
+def _flat(values: Matrix) -> Matrix:
+    return values.reshape(*values.shape[:-2], -1)
+
+
+@functools.cache
 def ledger() -> list[Claim]:
     topics = tomllib.loads((DATA / "claims.toml").read_text(encoding="utf-8"))
     return [Claim(topic, id, **fields) for topic in topics for id, fields in topics[topic].items()]

@@ -3,20 +3,49 @@
 import functools
 import tomllib
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from baskin77.arrays import Matrix
+from baskin77.findings.columns import KWeights, ThresholdAt
+from baskin77.inference.studies import READINGS
 from baskin77.selection.estimates import composite_correlation
 from baskin77.selection.methods import ridge_trace
+from baskin77.selection.results import Selection
+from baskin77.selection.select import select
 from baskin77.study.bands import EIGENVALUES
 from baskin77.study.design import DATA
 
 GRAPH_READING = 0.01
 VARIABLES = [str(j) for j in range(1, 11)]
-Row = dict[str, Any]
+DROPPED = ("5", "7")  # from Appendix A, in his one worked example of ridge selection
+
+
+class Example(NamedTuple):
+    """A number in a worked example, computed again."""
+
+    example: Annotated[str, "Where it is printed"]
+    quantity: Annotated[str, "What it is"]
+    printed: Annotated[str, "As transcribed, with its decimals"]
+    computed: Annotated[float, "Our value"]
+    allowed: Annotated[float, "How far rounding, or reading a graph, could part the two"]
+    agrees: Annotated[bool, "Whether they are within that"]
+    note: Annotated[str, "If not, the likely cause (model-labelled)"]
+
+
+class Reading(NamedTuple):
+    """A reading of his ridge rule, tried on his worked example, where predictors 5 and 7 go."""
+
+    reading: Annotated[str, "Its name in other tables"]
+    threshold_at: ThresholdAt
+    k_weights: KWeights
+    drops: Annotated[str, "The predictors that it drops from Appendix A"]
+    passes: Annotated[bool, "Whether those are 5 and 7"]
+
+
+Row = tuple[str, str, float, float, bool, str]  # an Example, but for its place
 
 
 @functools.cache
@@ -24,7 +53,27 @@ def source(name: str) -> dict[str, Any]:
     return dict(tomllib.loads((DATA / "examples.toml").read_text(encoding="utf-8"))[name])
 
 
-def worked_examples() -> pd.DataFrame:
+def readings() -> Iterator[Reading]:
+    for name, options in READINGS.items():
+        at, weights = options.ridge_threshold_at, options.ridge_k_weights
+        kept = on_matrix(
+            gorman_toman(),
+            source("appendix_a")["n"],
+            method="ridge",
+            ridge_threshold=options.ridge_threshold,
+            ridge_threshold_at=at,
+            ridge_k_weights=weights,
+        )["ridge"].predictors
+        drops = tuple(variable for variable in VARIABLES if f"x{variable}" not in kept)
+        yield Reading(name, at, weights, " ".join(drops), drops == DROPPED)
+
+
+def on_matrix(matrix: Matrix, n: int, **options: Any) -> Selection:
+    names = [*(f"x{variable}" for variable in VARIABLES[: len(matrix) - 1]), "y"]
+    return select(pd.DataFrame(matrix, names, names), "y", n=n, **options)
+
+
+def worked_examples() -> list[Example]:
     examples = {
         "Table 1": _table1(),
         "Table 4": _table4(),
@@ -34,7 +83,7 @@ def worked_examples() -> pd.DataFrame:
         "Appendix F": _appendix_f(),
         "Lord and Novick's Table 13.4.2": _lord_novick(),
     }
-    return pd.DataFrame({"example": name} | row for name, rows in examples.items() for row in rows)
+    return [Example(name, *row) for name, rows in examples.items() for row in rows]
 
 
 def gorman_toman() -> Matrix:
@@ -53,14 +102,8 @@ def _rows(
     for text, value, label, extra in zip(texts, *parts, strict=True):
         allowed = 0.5 * 10.0 ** -len(text.partition(".")[2]) + extra
         agrees = abs(float(text) - value) <= allowed + 1e-12
-        yield {
-            "quantity": f"{name}, {label}" if label else name,
-            "printed": text,
-            "computed": value,
-            "allowed": allowed,
-            "agrees": agrees,
-            "note": "" if agrees else note,
-        }
+        quantity, cause = f"{name}, {label}" if label else name, source("notes").get(note, "")
+        yield quantity, text, value, allowed, agrees, "" if agrees else cause
 
 
 def _from_rounded(function: Callable[[Any], Any], inputs: Any, units: Any) -> tuple[Any, Any]:
@@ -81,8 +124,7 @@ def _table1() -> Iterator[Row]:
     yield from _rows("Prior times likelihood", table["product"], product, labels)
     yield from _rows("Their sum", table["total"], product.sum(), slack=4 * 0.00005)
     yield from _rows("Posterior", table["posterior"], posterior, labels)
-    note = "The four products that he writes out are right; their sum is not."
-    yield from _rows("Predictive probability", table["predictive"], posterior @ p, note=note)
+    yield from _rows("Predictive probability", table["predictive"], posterior @ p, note="sum")
 
 
 def _table4() -> Iterator[Row]:
@@ -97,9 +139,8 @@ def _table4() -> Iterator[Row]:
         "(p/2k) √RSS": p / (2 * k) * rss ** (1 / 2),
         "(p/3k) RSS": p / (3 * k) * rss,
     }
-    note = "A slip of rounding: it follows from the rounded 1.1."
     for name, values in measures.items():
-        yield from _rows(name, table[name], values, [f"p = {i}" for i in p], note=note)
+        yield from _rows(name, table[name], values, [f"p = {i}" for i in p], note="rounding")
 
 
 def _appendix_a() -> Iterator[Row]:
@@ -126,12 +167,8 @@ _MODELS: Sequence[str] = ("both", "X1 alone", "X2 alone", "neither")
 
 def _appendix_b() -> Iterator[Row]:
     table = source("appendix_b")
-    note = (
-        f"With the second Y as transcribed, {table['y'][1]}. The other rows read it as "
-        f"{table['second_y_as_we_read_it']}; the OCR could have lost the digit."
-    )
     as_transcribed = _regressions(table["y"][1])[1][0]
-    yield from _rows("RSS, data as transcribed", table["rss"].split()[0], as_transcribed, note=note)
+    yield from _rows("RSS, data as transcribed", table["rss"].split()[0], as_transcribed, note="y")
     (coefficients, rss, x), models = _regressions(), _MODELS[:3]
     squares = rss[:3] / (13, 14, 14)
     slopes = np.concatenate([fit[1:] for fit in coefficients])
@@ -139,8 +176,8 @@ def _appendix_b() -> Iterator[Row]:
         "Squared correlation", table["squared_correlation"], np.corrcoef(x.T).min() ** 2
     )
     yield from _rows("Intercept", table["intercept"], [fit[0] for fit in coefficients[:3]], models)
-    labels, note = ["X1 of both", "X2 of both", *models[1:]], "Only the last digit differs."
-    yield from _rows("Weight", table["weights"], slopes, labels, note=note)
+    labels = ["X1 of both", "X2 of both", *models[1:]]
+    yield from _rows("Weight", table["weights"], slopes, labels, note="last_digit")
     yield from _rows("RSS", table["rss"], rss[:3], models)
     yield from _rows("Mean square residual", table["mean_square"], squares, models)
     yield from _rows("R²", table["r2"], 1 - rss[:3] / rss[3], models)
@@ -153,19 +190,10 @@ def _appendix_b() -> Iterator[Row]:
 def _lindley() -> Iterator[Row]:
     table, rss = source("appendix_b"), _regressions()[1]
     losses = rss - rss[0] + np.array([2, 1, 1, 0]) / 2 * np.sqrt(rss[0])
-    notes = (
-        "",
-        *["The losses of X1 and X2 are swapped."] * 2,
-        "It uses the full model's RSS, not the total sum of squares.",
-    )
-    for text, loss, model, note in zip(
-        table["losses"].split(), losses, _MODELS, notes, strict=True
-    ):
-        yield from _rows(
-            "Loss", text, loss, model, 0.05, note
-        )  # he rounds the costs to one decimal
-    note = "The swap reverses the choice."
-    yield from _rows("Predictor chosen", table["choice"], losses.argmin(), note=note)
+    notes = "", "swap", "swap", "total"
+    for text, *row, note in zip(table["losses"].split(), losses, _MODELS, notes, strict=True):
+        yield from _rows("Loss", text, row[0], row[1], 0.05, note)  # he rounds the costs to .1
+    yield from _rows("Predictor chosen", table["choice"], losses.argmin(), note="choice")
 
 
 def _appendix_f() -> Iterator[Row]:

@@ -1,114 +1,180 @@
-"""Do the printed tables look like one more run of the program on the inferred populations?"""
+"""Are the tables like a run of the program? And which cells are not?"""
+
+from collections.abc import Iterator
+from typing import Annotated, NamedTuple
 
 import numpy as np
-import pandas as pd
 
-import port
-from baskin77.arrays import Matrix
-from baskin77.findings.runs import Runs
-from baskin77.inference import stored
-from baskin77.inference.compare import BAND, FITTED, UNFITTED, Yardstick, measures
-from baskin77.inputs.populations import study_deck
-from baskin77.programs.job import Job
-from baskin77.programs.run import load_cards
-from baskin77.study.bands import PAIRS, VALIDITY_BANDS, outside_band
-from baskin77.study.cells import as_frame, leaked_error_variance, rounded, table_cells
-from baskin77.study.design import FITTED_N, POPULATIONS, SIZES, table_number
+from baskin77.arrays import Mask, Matrix
+from baskin77.findings.columns import Answer, Method, Metric, N, Population, Printed, Table
+from baskin77.findings.identities import Identity
+from baskin77.inference.bank import NESTING, SEEN, Bank
+from baskin77.inference.implied import (
+    MOST_SUSPECTS,
+    SHAPE,
+    SUSPECT_Z,
+    Implied,
+    linearised,
+    restored,
+    spread_and_z,
+    student,
+)
+from baskin77.inference.studies import OTHER_PROGRAMS
+from baskin77.study.cells import UNITS, cell_keys, rounded
+from baskin77.study.design import FITTED_N, table_number
 
-
-def port_run() -> tuple[Matrix, list[float]]:
-    """The port's tables, and its stream's fingerprint at each size."""
-    cards, variance = load_cards(None)[1], 1 - study_deck()[0].rho2
-    outputs = [Job(cards, n).run(port.run) for n in SIZES]
-    prints = [float(o.trace["full"]["rss"][0].mean(dtype=float) / variance) for o in outputs]
-    return np.stack([output.averages for output in outputs], axis=1).astype(float), prints
-
-
-def against_replays(runs: Runs, rerun: Matrix) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The printed tables against the replays: cell by cell, and overall."""
-    replays = table_cells(runs.programmed)
-    yardstick = Yardstick.of(replays)
-    replay_z = yardstick.z(replays)
-    return _cells(runs, rerun, yardstick, replay_z), _overall(runs, yardstick, replay_z)
+BAND = 1.96
+USUAL = 0.99  # a test is passed by doing no worse than this share of made-up studies
+# To say yes, the bank must hold enough studies to place that share, and must catch a misreading.
+LEAST_HELD_OUT, LEAST_POWER, MISREADING = 100, 0.9, "entry-at-10"
+GIVEN_THE_REST, UNSEEN_SIZES = "given the rest", "unseen sizes"
+UNSEEN = np.array([n != FITTED_N for _, n, _, _ in cell_keys()])
 
 
-def _cells(runs: Runs, rerun: Matrix, yardstick: Yardstick, replay_z: Matrix) -> pd.DataFrame:
-    """`far` marks a z beyond the largest that 95% of replays have among the unfitted cells."""
-    limit = np.quantile(abs(replay_z[:, :, UNFITTED]).max(axis=(1, 2, 3)), 0.95)
-    z, reach = yardstick.z(runs.printed), BAND * yardstick.error
-    columns = {
-        "printed": runs.printed,
-        "rerun": rerun,
-        "expected": yardstick.expected,
-        "low": yardstick.expected - reach,
-        "high": yardstick.expected + reach,
-        "z": z,
-        "inside": abs(z) <= BAND,
-        "far": abs(z) > limit,
-    }
-    cells = as_frame(columns)
-    cells.insert(0, "table", list(map(table_number, cells["metric"], cells["n"])))
-    return cells.assign(fitted=cells["n"] == FITTED_N)
+class Cell(NamedTuple):
+    """A printed cell, beside what the other cells imply for it."""
+
+    table: Table
+    population: Population
+    n: N
+    method: Method
+    metric: Metric
+    printed: Printed
+    implied: Annotated[float, "What all the other cells, suspects apart, imply for this one"]
+    implied_se: Annotated[float, "Its standard error, rounding included"]
+    z: Annotated[float, "Printed minus implied, in standard errors"]
+    inside: Annotated[bool, "Whether z is within 1.96 of 0"]
+    suspect: Annotated[bool, "Whether the cell is set aside as a slip"]
+    expected: Annotated[float, "What the N = 50 tables alone predict; NaN at N = 50"]
+    expected_se: Annotated[float, "Its standard error"]
+    expected_z: Annotated[float, "Printed minus expected, in standard errors"]
 
 
-def _overall(runs: Runs, yardstick: Yardstick, replay_z: Matrix) -> pd.DataFrame:
-    """`share_worse` is of the replays, whose populations, unlike 1977's, are known exactly."""
-    rows = []
-    for name, tables, sizes in (
-        ("unfitted", runs.printed, UNFITTED),
-        ("unfitted, with errata", runs.with_errata, UNFITTED),
-        ("fitted, with errata", runs.with_errata, FITTED),
-    ):
-        z = yardstick.z(tables)[:, sizes].ravel()
-        usual = measures(replay_z[:, :, sizes].reshape(len(replay_z), -1))
-        for measure, value in measures(z).items():
-            worse = usual[measure] <= value if measure == "inside" else usual[measure] >= value
-            spread = np.quantile(usual[measure], [0.025, 0.5, 0.975])
-            rows.append((name, len(z), measure, float(value), *spread, worse.mean()))
-    names = ["cells", "count", "measure", "printed", "low", "median", "high", "share_worse"]
-    return pd.DataFrame(rows, columns=names)
+class Suspect(NamedTuple):
+    """A cell set aside as a slip, which may be the typist's or the scan's."""
+
+    table: Table
+    population: Population
+    n: N
+    method: Method
+    metric: Metric
+    printed: Printed
+    reading: Annotated[float, "Its likely value, from the cells that are kept"]
+    reading_se: Annotated[float, "The standard error of that"]
+    z: Annotated[float, "Printed minus reading, in standard errors"]
+    rules: Annotated[str, "Any identities that it also breaks"]
 
 
-def populations(printed: Matrix) -> pd.DataFrame:
-    """What the tables pin down and what they leave open, as ranges over the stored ensemble."""
-    leak = 1 - leaked_error_variance(rounded(printed))[:, FITTED[0]]
-    members, rows = stored.ensemble(), []
-    for i, (name, central) in enumerate(zip(POPULATIONS, study_deck(), strict=True)):
-        rho2 = [member[i].rho2 for member in members]
-        matrices = np.array([member[i].matrix for member in members])
-        validities = matrices[:, -1, :-1]
-        rows.append(
-            {
-                "population": name,
-                "rho2_leaked": leak[i],
-                "rho2": central.rho2,
-                "rho2_low": min(rho2),
-                "rho2_high": max(rho2),
-                "mean_validity_low": validities.mean(axis=1).min(),
-                "mean_validity_high": validities.mean(axis=1).max(),
-                "single_validity_sd": np.sqrt(validities.var(axis=0, ddof=1).mean()),
-                "validity_beyond_band": abs(outside_band(validities, VALIDITY_BANDS[name])).max(),
-                "intercorrelations_beyond_band": np.mean(
-                    outside_band(matrices[:, *PAIRS], name[0]) != 0
-                ),
-            }
-        )
-    return pd.DataFrame(rows)
+class Replication(NamedTuple):
+    """A test of the tables as a whole, suspects apart, against held-out made-up studies."""
+
+    test: Annotated[str, "Each cell `given the rest`; or `unseen sizes`, N = 25 and 100 from 50"]
+    sizes: Annotated[
+        str, "Whether the made-up studies' sizes are `nested`, `independent` or `either`"
+    ]
+    cells: Annotated[int, "How many cells are tested"]
+    inside: Annotated[float, "The share of them inside their 95% intervals"]
+    rms_z: Annotated[float, "The root mean square of their z-scores; about 1 if all is well"]
+    low: Annotated[float, "2.5% of made-up studies have a smaller RMS z"]
+    high: Annotated[float, "2.5% of made-up studies have a larger RMS z"]
+    share_worse: Annotated[float, "The share of made-up studies with as large an RMS z"]
+    power: Annotated[float, "How often it fails a program whose forward selection enters at .10"]
+    passed: Annotated[Answer, "yes: as good as 99% of made-up studies; no: far beyond them all"]
 
 
-def stream(stand_in: list[float]) -> pd.DataFrame:
-    """The 1977 stream's fingerprint (stored) beside the stand-in generator's (from this run)."""
-    found = pd.DataFrame(stored.record("replays")["results"]["fingerprints"])
-    found[["in_1977", "stand_in_estimated"]] = found.pop("estimates").tolist()
-    found["stand_in"] = stand_in
-    return found.assign(z=(found["stand_in"] - found["in_1977"]) / found["error"])
+class Validation(NamedTuple):
+    """How the inference does on the made-up studies that it did not learn from."""
+
+    measure: Annotated[str, "studies; inside; median_se, in last digits; false_suspect, by study"]
+    value: Annotated[float, "A count, a share, or a number of digits"]
 
 
-def validation() -> pd.DataFrame:
-    """Stored: the method on made-up studies, and each member on the unfitted printed cells."""
-    synthetic = pd.DataFrame(stored.record("synthetic")["results"]).add_prefix("synthetic_")
-    members = pd.DataFrame(stored.record("replays")["results"]["members"]).add_prefix("member_")
-    both = pd.concat(
-        [part.agg(["count", "min", "median", "max"]).T for part in (synthetic, members)]
+def amended(tables: Matrix, implied: Implied) -> Matrix:
+    """The tables, with each suspect replaced by its reading."""
+    readings = restored(implied.value.reshape(SHAPE))[0]
+    return np.where(implied.aside.reshape(SHAPE), readings, tables)
+
+
+def cells(bank: Bank, tables: Matrix, implied: Implied) -> list[Cell]:
+    expected, spread, _ = _forecast(bank, "either", amended(tables, implied)[None])
+    expected = np.where(UNSEEN, expected[0], np.nan)
+    columns = (
+        tables,
+        *restored(implied.value.reshape(SHAPE), implied.error.reshape(SHAPE)),
+        implied.z,
+        abs(implied.z) <= BAND,
+        implied.aside,
+        *restored(expected.reshape(SHAPE), np.where(UNSEEN, spread, np.nan).reshape(SHAPE)),
+        (linearised(tables).ravel() - expected) / spread,
     )
-    return both.astype({"count": int}).rename_axis("measure").reset_index()
+    rows = zip(cell_keys(), *(column.ravel().tolist() for column in columns), strict=True)
+    return [Cell(table_number(key[3], key[1]), *key, *rest) for key, *rest in rows]
+
+
+def suspects(found: list[Cell], identities: list[Identity]) -> list[Suspect]:
+    rules = {identity[:5]: identity.rules for identity in identities}
+    return [Suspect(*cell[:9], rules.get(cell[:5], "")) for cell in found if cell.suspect]
+
+
+def tests(bank: Bank, tables: Matrix, implied: Implied) -> Iterator[Replication]:
+    """The first two rows decide. The others show the second under each view of the sizes."""
+    misread = rounded(bank.programs[1 + list(OTHER_PROGRAMS).index(MISREADING)])
+    usual, model = _held_out_z(bank), bank.cells
+    wrong = model.residuals(misread) * np.sqrt(np.diag(model.precision)) / model.stretch
+    yield _test(GIVEN_THE_REST, "either", implied.z, usual, wrong, ~implied.aside, model.limit)
+    both = np.concatenate([amended(tables, implied)[None], misread])
+    for sizes in NESTING:
+        expected, spread, usual = _forecast(bank, sizes, both)
+        z = (linearised(both).reshape(len(both), -1) - expected) / spread
+        yield _test(UNSEEN_SIZES, sizes, z[0], usual, z[1:], UNSEEN & ~implied.aside, np.inf)
+
+
+def reproduces(found: list[Replication], suspects: int, held_out: int) -> Answer:
+    deciding = [test for test in found if test.sizes == "either"]
+    if suspects > MOST_SUSPECTS or any(test.passed == Answer.NO for test in deciding):
+        return Answer.NO
+    sharp = held_out >= LEAST_HELD_OUT and max(test.power for test in deciding) >= LEAST_POWER
+    passed = all(test.passed == Answer.YES for test in deciding)
+    return Answer.YES if sharp and passed else Answer.CANNOT_TELL
+
+
+def validation(bank: Bank) -> list[Validation]:
+    z, usual = abs(_held_out_z(bank)), bank.cells.implied(bank.held_out[0])
+    errors = restored(usual.value.reshape(SHAPE), usual.error.reshape(SHAPE))[1]
+    return [
+        Validation("studies", len(z)),
+        Validation("inside", float(np.mean(z <= BAND))),
+        Validation("median_se", float(np.median(errors / UNITS))),
+        Validation("false_suspect", float(np.mean(z.max(axis=1) > bank.cells.limit))),
+    ]
+
+
+def _held_out_z(bank: Bank) -> Matrix:
+    return spread_and_z(bank.cells.residuals(bank.held_out), bank.cells.rounding)[1]
+
+
+def _forecast(bank: Bank, sizes: str, tables: Matrix) -> tuple[Matrix, Matrix, Matrix]:
+    """Flat, linearised forecasts from N = 50; their errors; and the held-out studies' z-scores."""
+    held_out = bank.held_out[NESTING[sizes]]
+    expected, tried = (
+        bank.forecasts[sizes].predict(some[:, :, SEEN]).reshape(len(some), -1)
+        for some in (tables, held_out)
+    )
+    errors = linearised(held_out).reshape(tried.shape) - tried
+    return expected, *spread_and_z(errors, bank.cells.rounding)
+
+
+def _test(
+    name: str, sizes: str, z: Matrix, usual: Matrix, wrong: Matrix, used: Mask, limit: float
+) -> Replication:
+    def rms(scores: Matrix) -> Matrix:
+        """Made-up studies lose their cells beyond the limit, as the tables lost theirs."""
+        return np.sqrt(np.mean(scores**2, axis=-1, where=used & (abs(scores) <= limit)))
+
+    own, others = float(np.sqrt(np.mean(z[used] ** 2))), rms(usual)
+    low, high, bar = np.quantile(others, [0.025, 0.975, USUAL]).tolist()
+    far = max(others.mean() + student(SUSPECT_Z, len(others)) * others.std(ddof=1), others.max())
+    passed = Answer.YES if own <= bar else Answer.NO if own > far else Answer.CANNOT_TELL
+    inside, worse, power = np.mean(abs(z[used]) <= BAND), np.mean(others >= own), rms(wrong) > bar
+    shares = float(worse), float(power.mean())
+    return Replication(name, sizes, int(used.sum()), float(inside), own, low, high, *shares, passed)

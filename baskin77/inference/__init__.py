@@ -1,1 +1,1 @@
-"""Infers the 15 unpublished populations, and measures how far the inference can be trusted."""
+"""What a set of tables implies, learned from a bank of made-up studies."""

@@ -31,7 +31,17 @@ class Population:
         return float(self.weights @ self.matrix[-1, :-1])
 
 
+def bordered(predictors: Matrix, validities: Matrix) -> Matrix:
+    """Correlation matrices with the criterion last, for one population or an array of them."""
+    size = validities.shape[-1] + 1
+    whole = np.ones((*validities.shape[:-1], size, size))
+    whole[..., :-1, :-1], whole[..., -1, :-1], whole[..., :-1, -1] = (
+        predictors,
+        validities,
+        validities,
+    )
+    return whole
+
+
 def with_criterion(name: str, predictors: Matrix, validities: Matrix) -> Population:
-    matrix = np.eye(len(predictors) + 1)
-    matrix[:-1, :-1], matrix[-1, :-1], matrix[:-1, -1] = predictors, validities, validities
-    return Population(name, matrix)
+    return Population(name, bordered(predictors, validities))

@@ -25,15 +25,15 @@ def run_blocks(
 ) -> None:
     """Fill `scores`, which is by population, wanted score, fit of the plan, block and lane.
 
-    `populations` holds each one's Cholesky factor, correlations, weights and rho^2. `weights` is by
+    `populations` holds each one's Cholesky factor, correlations and weights. `weights` is by
     population, fit, block, predictor (the constant last) and lane. It brings a user's weights in,
     and takes every fit's out; or it has room for no fits.
     """
-    roots, correlations, true_weights, rho2 = populations
+    roots, correlations, true_weights = populations
     p = true_weights.shape[1]
     sample, work = new_sample(n, p), empty((2, p))
     for i in range(len(roots)):
-        truth = Truth(correlations[i], true_weights[i], rho2[i])
+        truth = Truth(correlations[i], true_weights[i])
         equations = as_lanes(weights[i])
         _run(
             as_lanes(draws),

@@ -6,7 +6,7 @@ Three of the 1977 defects act only here.
 from typing import NamedTuple
 
 from baskin77.arrays import Matrix
-from baskin77.engine.rules.lanes import Lanes, empty, in_caller, spread, where
+from baskin77.engine.rules.lanes import Lanes, in_caller, spread, where
 from baskin77.engine.rules.linear import total
 from baskin77.engine.rules.methods import Fit, constant
 from baskin77.engine.rules.sample import Sample
@@ -15,7 +15,6 @@ from baskin77.engine.rules.sample import Sample
 class Truth(NamedTuple):
     correlations: Matrix
     weights: Matrix
-    rho2: float
 
 
 class Errors(NamedTuple):
@@ -36,23 +35,23 @@ class Errors(NamedTuple):
 @in_caller
 def errors(sample: Sample, truth: Truth, fit: Fit, intercept: Lanes) -> Errors:
     n, cross, weights, p = sample.n, sample.cross, fit.weights, len(fit.kept)
-    correlations, true_weights, rho2 = truth
-    rss, missed = cross[p, p], empty((p,))
-    squares, excess, covariance, mixed = spread(0), spread(0), spread(0), spread(0)
+    correlations, true_weights = truth
+    rss, squares, mixed = cross[p, p], spread(0), spread(0)
+    covariance, variance = spread(0), spread(0)
     for i in range(p):
-        error = missed[i] = weights[i] - true_weights[i]
-        in_sample, in_population = 0.5 * cross[i, i] * weights[i] - cross[p, i], 0.5 * error
+        weight = weights[i]
+        in_sample, in_population = 0.5 * cross[i, i] * weight - cross[p, i], 0.5 * weight
         for j in range(i):
             in_sample += cross[i, j] * weights[j]
-            in_population += correlations[i, j] * missed[j]
-        rss += 2 * weights[i] * in_sample
-        excess += 2 * error * in_population
-        squares += error * error
-        covariance += weights[i] * correlations[p, i]
-        mixed += weights[i] * sample.validities[i]
+            in_population += correlations[i, j] * weights[j]
+        rss += 2 * weight * in_sample
+        variance += 2 * weight * in_population
+        covariance += weight * correlations[p, i]
+        squares += (weight - true_weights[i]) * (weight - true_weights[i])
+        mixed += weight * sample.validities[i]
     off_centre = intercept - constant(sample.means, weights)
     rss += n * off_centre * off_centre
-    d2 = 1 - rho2 + excess
+    d2 = 1 - 2 * covariance + variance
     return Errors(
         n,
         total(fit.kept),
@@ -62,7 +61,7 @@ def errors(sample: Sample, truth: Truth, fit: Fit, intercept: Lanes) -> Errors:
         squares,
         d2 if fit.settings.no_intercept_error else d2 + intercept * intercept,
         covariance,
-        excess + 2 * covariance - rho2,
+        variance,
         fit.settings.aliased,
     )
 
@@ -90,7 +89,7 @@ def cost2(e: Errors) -> Lanes:
 @in_caller
 def w2(e: Errors) -> Lanes:
     """Equation 1A: the squared correlation of the prediction with the criterion."""
-    return where(e.size > 0, e.covariance * e.covariance / e.variance, 0)
+    return where(e.variance > 0, e.covariance * e.covariance / e.variance, 0)
 
 
 @in_caller

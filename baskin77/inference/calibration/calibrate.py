@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from baskin77.errors import InputError, listed, valid_seed, whole_numbers
-from baskin77.inference.fit import JOINT_ROUNDS, fit
+from baskin77.inference.calibration.fit import JOINT_ROUNDS, fit
 from baskin77.inputs.cells import read_cells
 from baskin77.inputs.deck import deck_text
 from baskin77.output import progress_bar

@@ -1,36 +1,28 @@
-"""Finds suspect cells by rules that any run of the program obeys. Nothing is simulated."""
+"""Finds wrong cells by identities and bounds that any run obeys. Nothing is simulated."""
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from baskin77.arrays import Mask, Matrix
+from baskin77.findings.columns import Method, Metric, N, Population, Printed, Table
 from baskin77.study.bands import EIGENVALUES
 from baskin77.study.cells import UNITS, leaked_error_variance
-from baskin77.study.design import (
-    CELLS,
-    METHODS,
-    POPULATIONS,
-    PREDICTORS,
-    SAMPLES,
-    SIZES,
-    table_number,
-)
+from baskin77.study.design import CELLS, METHODS, POPULATIONS, PREDICTORS, SIZES, table_number
 
-RULES = {
-    "range": "Each score lies within its possible range.",
-    "leak": "Bayesian 2's M.S.E. times its I2 is the same 1 - ρ² at every N.",
-    "validities": "I1 is at least (1 - σ²/I2) / ρ².",
-    "eigenvalues": "σ²/I2 - σ² lies between the M.S.E. times the extreme eigenvalues.",
-    "cheapest": "No method costs less than the Bayesian one that minimises that cost.",
-    "two costs": "A method's two costs differ by what its subset size implies (approximate).",
-    "fit": "Adjusted R² agrees with the cost as it does for the other methods (approximate).",
-}
-OUTLIER = 6  # standard deviations, for the two approximate rules
-_N = np.array(SIZES)
+
+class Identity(NamedTuple):
+    """A cell that breaks an identity or a bound. If two break it together, both are listed."""
+
+    table: Table
+    population: Population
+    n: N
+    method: Method
+    metric: Metric
+    printed: Printed
+    rules: Annotated[str, "Those broken: range, leak, validities, eigenvalues or cheapest"]
 
 
 class _Breach(NamedTuple):
@@ -39,7 +31,7 @@ class _Breach(NamedTuple):
     where: Mask  # by population and size
 
 
-def suspects(cells: Matrix) -> pd.DataFrame:
+def identities(cells: Matrix) -> list[Identity]:
     """Where several rules that a condition breaks share a cell, only that cell is named."""
     broken: dict[tuple[int, int], list[_Breach]] = {}
     for breach in _breaches(cells):
@@ -57,9 +49,8 @@ def suspects(cells: Matrix) -> pd.DataFrame:
         for method, metric in sorted(blamed):
             rules = ", ".join(b.rule for b in breaches if (method, metric) in b.cells)
             place = table_number(metric, SIZES[j]), POPULATIONS[i], SIZES[j], method, metric
-            rows.append((*place, cells[i, j, CELLS.index((method, metric))], rules))
-    names = ["table", "population", "n", "method", "metric", "printed", "rules"]
-    return pd.DataFrame(rows, columns=names)
+            rows.append(Identity(*place, cells[i, j, CELLS.index((method, metric))], rules))
+    return rows
 
 
 def _breaches(cells: Matrix) -> Iterator[_Breach]:
@@ -96,29 +87,3 @@ def _breaches(cells: Matrix) -> Iterator[_Breach]:
     for bayes in (("bayes1", "cost1"), ("bayes2", "cost2")):
         for rival in ((method, bayes[1]) for method in ("forward", "ridge")):
             yield _Breach("cheapest", [bayes, rival], high[rival] < low[bayes])
-    yield from _approximate(value, (least + most) / 2)
-
-
-def _approximate(value: dict[tuple[str, str], Matrix], variance: Matrix) -> Iterator[_Breach]:
-    df = _N - PREDICTORS - 1
-    rss = variance * df  # of the full model, near enough
-    price = {"cost1": np.sqrt(rss) / PREDICTORS, "cost2": rss / (3 * PREDICTORS)}
-    for method in ("forward", "ridge"):
-        cells = [(method, metric) for metric in ("cost1", "cost2", "predictors")]
-        cost1, cost2, size = (value[cell] for cell in cells)
-        step = price["cost2"] - price["cost1"]
-        noise = size * price["cost2"] * np.sqrt(2 / df / SAMPLES)
-        allowed = OUTLIER * noise + 0.05 * abs(step) + 0.03
-        yield _Breach("two costs", cells, abs(cost2 - cost1 - size * step) > allowed)
-
-    gaps = {}
-    for method in METHODS:
-        cost, size = "cost2" if method == "bayes2" else "cost1", value[method, "predictors"]
-        unexplained = (value[method, cost] - size * price[cost]) / (_N - size)
-        gaps[method] = value[method, "adj_r2"] + unexplained
-    usual = np.median([gap for method, gap in gaps.items() if method != "ridge"], axis=0)
-    for method, gap in gaps.items():
-        # A method's own offset, such as ridge's for having no constant, grows with the variance.
-        odd = abs(gap - usual - variance * np.median((gap - usual) / variance, axis=0))
-        sd = np.maximum(1.483 * np.median(odd, axis=0), (0.05 if "bayes" in method else 0.15) / _N)
-        yield _Breach("fit", [(method, "adj_r2")], odd > OUTLIER * sd)

@@ -14,11 +14,11 @@ from threadpoolctl import threadpool_limits
 from baskin77.arrays import Mask, Matrix
 from baskin77.engine.draws import Stream, generator
 from baskin77.engine.workers import in_order
-from baskin77.inference.model import Model, with_slack
-from baskin77.inference.prior import predictor_matrices
-from baskin77.inference.unknown import Guess
-from baskin77.study.cells import leaked_error_variance
-from baskin77.study.design import CELLS, POPULATIONS, PREDICTORS
+from baskin77.inference.calibration.model import Model, with_slack
+from baskin77.inference.calibration.unknown import Guess
+from baskin77.inference.prior import leaked_rho2, with_eigenvalues
+from baskin77.study.bands import BANDS, PAIRS
+from baskin77.study.design import POPULATIONS, PREDICTORS
 from baskin77.study.population import Population, with_criterion
 
 # Chosen on synthetic studies alone
@@ -46,7 +46,9 @@ def fit(
 ) -> Fit:
     """`printed` is by population, size and cell, with NaN for a missing cell."""
     rough, medium, fine = (Model(sizes, m, seed) for m in (ROUGH, MEDIUM, FINE))
-    matrices = predictor_matrices(generator(seed, Stream.CALIBRATION))
+    # The levels' eigenvalues differ as they would if a constant were added to one pattern.
+    pattern = generator(seed, Stream.CALIBRATION).normal(size=(1, len(PAIRS[0])))
+    matrices = {level: with_eigenvalues(level, pattern)[0].round(4) for level in BANDS}
     error = 1 / np.sqrt(np.mean(sizes))  # of a whitened weight
     targets = printed.reshape(len(names), -1)
 
@@ -54,7 +56,7 @@ def fit(
         name, target = names[i], targets[i]
         rng, rho2 = (
             generator(seed, Stream.CALIBRATION, 0, POPULATIONS.index(name)),
-            first_rho2(printed[i], sizes),
+            float(leaked_rho2(printed[i], sizes)),
         )
         guesses = Guess.random(name, matrices[name[0]], rho2, DRAWS, rng)
         covariance = medium.covariance([guesses[0].population])
@@ -83,14 +85,6 @@ def fit(
         best.used.reshape(printed.shape),
         (best.residuals / np.sqrt(np.diag(covariance))).reshape(printed.shape),
     )
-
-
-def first_rho2(printed: Matrix, sizes: Sequence[int]) -> float:
-    """From the leak; or from Cost 2, about (N - 11) 1.3 sigma^2, if the two disagree grossly."""
-    leak = np.median(leaked_error_variance(printed))
-    costs = printed[:, CELLS.index(("bayes2", "cost2"))]
-    rough = np.median(costs / (1.3 * (np.array(sizes) - PREDICTORS - 1)))
-    return 1 - float(np.clip(leak if 0.7 * rough < leak < 1.4 * rough else rough, 0.002, 0.98))
 
 
 class _State(NamedTuple):

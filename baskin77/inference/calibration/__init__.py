@@ -1,0 +1,1 @@
+"""`calibrate`: one set of populations that fits a set of tables. The audit does not use it."""
