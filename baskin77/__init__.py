@@ -9,20 +9,20 @@ if TYPE_CHECKING:
     from baskin77.engine.replay import replay as replay
     from baskin77.engine.samples import simulate_samples as simulate_samples
     from baskin77.engine.simulate import simulate as simulate
-    from baskin77.findings.audit import audit as audit
     from baskin77.inference.calibration.calibrate import calibrate as calibrate
     from baskin77.programs.diff import diff as diff
     from baskin77.programs.run import run as run
     from baskin77.programs.run import trace as trace
+    from baskin77.reporting.audit import audit as audit
     from baskin77.reporting.build import report as report
+    from baskin77.reporting.tables import tables as tables
     from baskin77.selection.select import select as select
-    from baskin77.study.printed import tables as tables
 
 __version__ = "0.1.0"
 
 # Imported on first use, so that no command waits for another's libraries.
 _HOMES = {
-    "audit": "findings.audit",
+    "audit": "reporting.audit",
     "calibrate": "inference.calibration.calibrate",
     "diff": "programs.diff",
     "replay": "engine.replay",
@@ -31,7 +31,7 @@ _HOMES = {
     "select": "selection.select",
     "simulate": "engine.simulate",
     "simulate_samples": "engine.samples",
-    "tables": "study.printed",
+    "tables": "reporting.tables",
     "trace": "programs.run",
 }
 __all__ = ["InputError", *_HOMES]

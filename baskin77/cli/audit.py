@@ -5,28 +5,36 @@ from typing import Any
 
 import click
 
-from baskin77.cli.shared import PATH, force_option, json_option, note, seed_option, workers_option
-from baskin77.output import to_json
-from baskin77.study.design import REPLAYS
-
-replays_option = click.option(
-    "--replays", default=REPLAYS, show_default=True, help="Whole replays; fewer is quicker."
+from baskin77.cli.shared import (
+    PATH,
+    force_option,
+    json_option,
+    note,
+    replays_option,
+    seed_option,
+    workers_option,
 )
+from baskin77.output import to_json
 
 
 @click.command()
+@click.argument("name", nargs=-1)
 @click.option("--tables", type=PATH, help="A CSV like `tables --csv`.  [default: as printed]")
+@click.option("--listing", type=PATH, metavar="DIR", help="An edited copy of the Fortran to test.")
 @replays_option
 @seed_option
 @workers_option
 @json_option
 def audit(as_json: bool, **rest: Any) -> None:
-    """Give every finding, with its verdict."""
-    from baskin77.findings.audit import audit
-    from baskin77.findings.text import describe
+    """Say whether the tables reproduce, and what stands.
+
+    With a NAME, give all the evidence on a claim, a defect or a cell (such as 9c:M1:forward).
+    `audit claims` lists the names, and `audit ridge` weighs the main conclusion.
+    """
+    from baskin77.reporting.audit import audit
 
     result = audit(progress=True, **rest)
-    click.echo(to_json(result.as_dict()) if as_json else describe(result), nl=False)
+    click.echo(to_json(result.as_dict()) if as_json else str(result), nl=False)
 
 
 @click.command()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from baskin77.study.design import DEFAULT_SEED, SIZES
+from baskin77.study.design import DEFAULT_SEED, REPLAYS, SIZES
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,6 +25,9 @@ sizes_option = click.option(
 )
 seed_option = click.option(
     "--seed", type=int, default=DEFAULT_SEED, show_default=True, help="A whole number."
+)
+replays_option = click.option(
+    "--replays", default=REPLAYS, show_default=True, help="Made-up studies in the bank."
 )
 workers_option = click.option("--workers", type=int, help="Threads.  [default: every core]")
 csv_option = click.option("--csv", is_flag=True, help="Print long, unrounded CSV.")

@@ -11,36 +11,45 @@ from baskin77.cli.shared import (
     force_option,
     note,
     print_csv,
+    replays_option,
     seed_option,
     workers_option,
 )
+from baskin77.errors import InputError
 from baskin77.output import check_writable, write_whole
-from baskin77.reporting.labels import LABELS
-from baskin77.study.design import DECIMALS, FITTED_N, table_number
+from baskin77.study.design import FITTED_N
 
 
 @click.command()
+@click.argument("table", nargs=-1)
 @click.option("--errata", is_flag=True, help="Apply our errata, and list them.")
+@click.option("--corrected", is_flag=True, help="Show the corrected study, with its errors.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "csv", "markdown", "latex"], False),
+    help="[default: text]",
+)
 @csv_option
-def tables(errata: bool, csv: bool) -> None:
-    """Show Tables 5-11 of the dissertation, as transcribed."""
-    from baskin77.study import printed
+@replays_option
+@seed_option
+@workers_option
+def tables(form: str | None, csv: bool, **rest: Any) -> None:
+    """Show Tables 5-11 of the dissertation, as transcribed or corrected.
 
-    cells = printed.tables(errata)
-    if csv:
+    A TABLE is a number such as 9c, or 9 for all three sample sizes.
+    """
+    from baskin77.reporting.tables import errata_listed, laid_out, tables
+
+    if csv and form not in (None, "csv"):
+        raise InputError(f"choose --csv or --format {form}, not both")
+    cells = tables(progress=True, **rest)
+    if csv or form == "csv":
         print_csv(cells)
         return
-    for (metric, n), table in cells.groupby(["metric", "n"], sort=False):
-        grid = table.pivot_table("value", "method", "population", sort=False)
-        grid = grid.map(printed.as_printed, decimals=DECIMALS[metric]).rename(LABELS)
-        click.echo(f"Table {table_number(metric, n)}: {LABELS[metric]}, N = {n}")
-        click.echo(grid.rename_axis(index=None, columns=None).to_string() + "\n")
-    if errata:
-        click.echo("Errata (ours; the slip may be the typist's or the OCR's):")
-        for cell in printed.suspect_cells().itertuples():
-            change = f"read as {cell.reading:.3f}" if cell.reading > 0 else "suspect, left as it is"
-            place = f"Table {cell.table}, {LABELS[cell.method]}, {cell.population}"
-            click.echo(f"  {place}: {cell.printed:.3f} {change}. {cell.evidence}")
+    click.echo(laid_out(cells, form or "text"), nl=False)
+    if rest["errata"]:
+        click.echo("\n" + errata_listed(cells), nl=False, err=form == "latex")
 
 
 @click.command()

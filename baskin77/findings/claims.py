@@ -32,6 +32,7 @@ UNSTATED = {  # the other kinds, and the one figure that shows each
     "close": "mean gap",
     "agree": "correlation",
 }
+_TYPICAL: tuple[Any, ...] = (np.mean, np.median)
 
 
 class Pair(NamedTuple):
@@ -109,26 +110,37 @@ class Claim:
         if self.kind in STATED:
             each = _flat(self._everywhere(study, base, of_means))
             return np.stack([summary(each, axis=-1) for summary in STATED[self.kind].values()], -1)
-        least = self.margins(study).min(axis=-1, keepdims=True)
+        least = self.margins(study)[..., 0, :].min(axis=-1, keepdims=True)
         return self.stated - least if self.kind == "close" else least
 
-    def margins(self, study: Study, typical: Any = np.mean) -> Matrix:
-        """For a claim that states no percentage: numbers that are all above 0 if it is true."""
+    def margins(self, study: Study) -> Matrix:
+        """For a claim that states no percentage: numbers that are all above 0 if it is true.
+
+        They are on the last axis. The one before has each fair way of reading the claim.
+        """
+        if self.kind in ("grows", "shrinks"):  # at every step, or from the first term to the last
+            each = [_flat(self.percentages(study, term)) for term in self.scope]
+            leads = np.moveaxis(
+                np.array([[mean(e, axis=-1) for e in each] for mean in _TYPICAL]), (0, 1), (-2, -1)
+            )
+            steps = np.diff(leads) * (1 if self.kind == "grows" else -1)
+            overall = np.broadcast_to(steps.sum(axis=-1, keepdims=True), steps.shape)
+            return np.concatenate([steps, overall], axis=-2)
+        if self.kind == "close":  # in the usual condition, or on average
+            gaps = self._everywhere(study)
+            ways = [*(mean(abs(gaps), axis=-1) for mean in _TYPICAL), abs(gaps.mean(axis=-1))]
+            return self.stated - np.stack(ways, axis=-2)
+        return self._plain_margins(study)[..., None, :]
+
+    def _plain_margins(self, study: Study) -> Matrix:
         if self.kind == "average":
             means = [self.percentages(study, term, of_means=True)[..., 0] for term in self.scope]
             return np.concatenate(means, axis=-1)
-        if self.kind in ("grows", "shrinks"):
-            leads = [typical(_flat(self.percentages(study, term)), axis=-1) for term in self.scope]
-            return np.diff(np.stack(leads, axis=-1)) * (1 if self.kind == "grows" else -1)
         each = self._everywhere(study)
         if self.kind == "agree":  # the first half of the pairs against the second
-            logs = np.sign(each) * np.log1p(abs(each))
-            x, y = (
-                half - half.mean(-1, keepdims=True) for half in map(_flat, np.split(logs, 2, -2))
-            )
+            x, y = map(_flat, np.split(np.arcsinh(each), 2, axis=-2))
+            x, y = x - x.mean(axis=-1, keepdims=True), y - y.mean(axis=-1, keepdims=True)
             return (np.vecdot(x, y) / np.sqrt(np.vecdot(x, x) * np.vecdot(y, y)))[..., None]
-        if self.kind == "close":
-            return self.stated - typical(abs(each), axis=-1)
         return _flat(each) if self.kind == "every" else each.max(axis=-1)
 
     def _everywhere(self, study: Study, base: str = AS_WORDED, of_means: bool = False) -> Matrix:

@@ -27,6 +27,7 @@ from baskin77.findings.identities import Identity, identities
 from baskin77.inference.bank import Bank, bank_for
 from baskin77.inference.implied import MOST_SUSPECTS, linearised, restored
 from baskin77.inference.prior import draw_studies, leaked_rho2
+from baskin77.inference.studies import AS_MEANT
 from baskin77.inputs.cells import read_cells
 from baskin77.programs import other_listing
 from baskin77.study import printed
@@ -153,7 +154,8 @@ def _claims(
     list[theory.TheoryFigure],
 ]:
     programmed = linearised(corrected.programmed(study.scores))
-    without = {name: restored(programmed + defects.shift(bank, name))[0] for name in DEFECTS}
+    mended = [name for name in DEFECTS if name not in AS_MEANT.defects]
+    without = {name: restored(programmed + defects.shift(bank, name))[0] for name in mended}
     evidence = labels.Evidence(tables, amended, study, without)
     drawn = draw_studies(generator(bank.seed, Stream.THEORY), bank.rho2, 8)
     low = np.concatenate(drawn[:, [name[0] == "L" for name in POPULATIONS]])

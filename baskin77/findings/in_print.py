@@ -67,7 +67,7 @@ def follows(claim: Claim, tables: Matrix, base: str = AS_WORDED) -> Answer:
         )
     else:
         study = kindest if claim.kind in ("every", "sometimes") else as_study(tables)
-        holds = any((claim.margins(study, typical) > 0).all() for typical in (np.mean, np.median))
+        holds = bool((claim.margins(study) > 0).all(axis=-1).any())
     return Answer.YES if holds else Answer.NO
 
 

@@ -18,6 +18,7 @@ from baskin77.study.pages import SECTIONS
 
 # A percentage is the same size as his within this factor, or within this many points.
 SAME_FACTOR, SAME_POINTS = 1.5, 1.0
+_PERCENT_SCALE = 50
 BLAME = 0.5  # a defect is named if removing it alone makes this share of the correction
 
 
@@ -112,7 +113,11 @@ def label(
 
 
 def judge(claim: Claim, evidence: Evidence) -> tuple[Judgement, list[ClaimFigure]]:
-    estimate = Estimate.of(claim.figures(evidence.corrected.values))
+    # A percentage of a small number has a long tail, so its interval is found on a gentler scale.
+    scaled = Estimate.of(np.arcsinh(claim.figures(evidence.corrected.values) / _PERCENT_SCALE))
+    estimate = Estimate._make(_PERCENT_SCALE * np.sinh(part) for part in scaled)
+    if claim.by_construction:
+        estimate = Estimate._make(np.maximum(part, 0) for part in estimate)
     direction = _direction(claim, evidence.corrected, estimate)
     size = [_same_size(claim, estimate)] if claim.kind in STATED else []
     whole = Sides.all_of([direction, *size]).verdict
@@ -130,11 +135,12 @@ def judge(claim: Claim, evidence: Evidence) -> tuple[Judgement, list[ClaimFigure
     )
     defect, weakened = ("", False) if whole == Verdict.YES else _culprit(claim, evidence, estimate)
     aliased = all(pair.aliased for pair in claim.pairs)
-    misreported = claim.asserted and follows == Answer.NO
+    # If his sentence can be read another way, the label must be fair to that reading too.
+    twins = [judge(other, evidence)[0] for other in ledger() if other.id == claim.other_reading_of]
+    misreported = claim.asserted and {follows, *(twin.follows for twin in twins)} == {Answer.NO}
+    if any(twin.direction != direction.verdict for twin in twins):
+        whole = Verdict.DEPENDS
     found = label(misreported, direction.verdict, whole, aliased, weakened)
-    for twin in (other for other in ledger() if other.id == claim.other_reading_of):
-        # One sentence of his, read two ways, is only as settled as both readings are.
-        found = found if judge(twin, evidence)[0].label == found else Label.DEPENDS
     verdicts = direction.verdict, size[0].verdict if size else ""
     row = judgement(
         claim, follows, misworded, *verdicts, "bayes2-alias" if aliased else defect, found
@@ -165,8 +171,7 @@ def _direction(claim: Claim, study: Corrected, figures: Estimate) -> Sides:
         signs = np.sign(np.atleast_1d(claim.stated))
         ends = np.sort([figures.low * signs, figures.high * signs], axis=0) + (signs == 0)
         return Sides.of(*ends.min(axis=-1, keepdims=True))
-    typicals = (np.mean, np.median) if claim.kind in ("grows", "shrinks", "close") else (np.mean,)
-    margins = np.stack([claim.margins(study.values, typical) for typical in typicals], axis=-2)
+    margins = claim.margins(study.values)
     # Every margin must be above 0, but one below refutes it, so that needs Bonferroni's bound.
     against = Estimate.of(margins, 1 - 0.05 / margins.shape[-1])
     return Sides.of(Estimate.of(margins).low.min(axis=-1), against.high.min(axis=-1))
@@ -192,7 +197,8 @@ def _culprit(claim: Claim, evidence: Evidence, corrected: Estimate) -> tuple[str
         for name, tables in evidence.without.items()
     }
     name = max(shares, key=shares.__getitem__)
-    if not shares[name] >= BLAME:
+    material = abs(changes[0, 0, at]) > max(SAME_POINTS, abs(before[at]) * (1 - 1 / SAME_FACTOR))
+    if not (material and shares[name] >= BLAME):
         return "", False
     his_way = np.sign(np.atleast_1d(claim.stated)[at]) if claim.kind in STATED else 1
     made = his_way * before[at] > 0 and (his_way * changes[..., at] < 0).all()

@@ -4,9 +4,9 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from baskin77.findings.audit import TABLE_NAMES, Audit, audit
 from baskin77.output import to_csv
 from baskin77.programs.diff import Comparison, diff_live_or_stored
+from baskin77.reporting.audit import TABLE_NAMES, Audit, audit
 from baskin77.reporting.folder import check_folder, manifest, write_folder
 from baskin77.reporting.page import render
 from baskin77.study.design import DEFAULT_SEED, REPLAYS

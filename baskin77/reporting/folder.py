@@ -12,10 +12,10 @@ from typing import Any
 
 from baskin77 import __version__
 from baskin77.errors import InputError
-from baskin77.findings.audit import Audit
 from baskin77.inference import stored
 from baskin77.output import check_can_write, reported_as, scratch_folder, to_json
 from baskin77.programs.diff import Comparison
+from baskin77.reporting.audit import Audit
 from baskin77.study.design import DATA, LISTING_SEED
 
 MANIFEST = "manifest.json"

@@ -8,9 +8,9 @@ import jinja2
 import pandas as pd
 
 from baskin77.findings import cell_checks, corrected, runs, summary
-from baskin77.findings.audit import Audit
 from baskin77.inference.compare import BAND
 from baskin77.programs.diff import Comparison
+from baskin77.reporting.audit import Audit
 from baskin77.reporting.labels import LABELS
 from baskin77.reporting.listing import side_by_side
 from baskin77.reporting.plots import pictures

@@ -10,9 +10,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator, StrMethodFormatter
 
-from baskin77.findings.audit import Audit
 from baskin77.findings.examples import VARIABLES, gorman_toman
 from baskin77.findings.summary import rows
+from baskin77.reporting.audit import Audit
 from baskin77.reporting.labels import LABELS
 from baskin77.reporting.trace_plot import draw_trace
 from baskin77.selection.methods import ridge_trace

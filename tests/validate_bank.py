@@ -1,6 +1,6 @@
 """Tries the default bank on fresh made-up studies, whose answers are known.
 
-Run it as `python -m scripts.validate_bank [STUDIES [SEED]]`. 200 studies a prior take two minutes.
+Run it as `python -m tests.validate_bank [STUDIES [SEED]]`. 200 studies a prior take two minutes.
 """
 
 import sys
@@ -22,7 +22,7 @@ from baskin77.inference import studies
 from baskin77.inference.bank import Bank
 from baskin77.study.cells import UNITS, rounded, table_cells
 from baskin77.study.design import CELLS, DEFAULT_SEED, PREDICTORS, REPLAYS, SIZES
-from scripts.other_priors import PRIORS
+from tests.other_priors import PRIORS
 
 TRUTH_SAMPLES = 4096
 SLIPS, SLIP_Z = 5, 10

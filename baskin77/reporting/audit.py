@@ -1,0 +1,152 @@
+"""`baskin77 audit`: the findings as DataFrames, with their sentences."""
+
+import functools
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, get_args, get_origin
+
+import pandas as pd
+
+from baskin77.errors import InputError, names
+from baskin77.findings import gather
+from baskin77.findings.claims import ledger
+from baskin77.findings.gather import Findings
+from baskin77.programs.other_listing import edited_files
+from baskin77.reporting import claims, summary, terminal
+from baskin77.study.cells import cell_keys
+from baskin77.study.design import DEFAULT_SEED, REPLAYS, table_number
+from legacy import listing as ledgers
+
+# Each table's row type, whose fields are its columns
+TABLES = {
+    name: get_args(kind)[0]
+    for name, kind in Findings.__annotations__.items()
+    if get_origin(kind) is list
+}
+
+
+class Audit:
+    """Each of `tables` is an attribute too; so are `reproduces`, `seed` and `replays`."""
+
+    def __init__(self, findings: Findings, asked: Iterable[str] = ()) -> None:
+        self.findings, self._asked = findings, list(asked)
+
+    @functools.cached_property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """docs/audit.md lists them."""
+        return {
+            name: pd.DataFrame(self._records(name), columns=row._fields)
+            for name, row in TABLES.items()
+        }
+
+    @property
+    def summary(self) -> dict[str, str]:
+        """The main answers, each with the sentences that support it."""
+        return summary.summary(self.findings)
+
+    @property
+    def conclusions(self) -> dict[str, str]:
+        """Our verdict on each of his five conclusions."""
+        verdicts = claims.conclusions(self.findings)
+        return {row.topic: sentence for row, sentence in verdicts}
+
+    def about(self, name: str) -> str:
+        """All the evidence on a claim, a defect or a cell (such as "9c:M1:forward")."""
+        return terminal.about(self.findings, _resolved([name])[0])
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `audit --json` prints. If names were given, the tables hold only their rows."""
+        scalars = {
+            name: getattr(self.findings, name) for name in Findings._fields if name not in TABLES
+        }
+        words = {"summary": self.summary, "conclusions": self.conclusions}
+        return words | scalars | {name: self._records(name, self._asked) for name in TABLES}
+
+    def _records(self, table: str, asked: Iterable[str] = ()) -> list[dict[str, Any]]:
+        rows = getattr(self.findings, table)
+        if wanted := set(asked) - {"ridge", "claims"}:
+            is_cell = TABLES[table]._fields[0] == "table"
+            rows = [
+                row for row in rows if (terminal.cell_name(row) if is_cell else row[0]) in wanted
+            ]
+        return [
+            {k: str(v) if isinstance(v, str) else v for k, v in row._asdict().items()}
+            for row in rows
+        ]
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in Findings._fields:
+            raise AttributeError(f"an Audit has no {name!r}; its tables are {', '.join(TABLES)}")
+        return self.tables[name] if name in TABLES else getattr(self.findings, name)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *Findings._fields]
+
+    def __str__(self) -> str:
+        """What the command prints."""
+        pages = [terminal.about(self.findings, name) for name in self._asked]
+        return "\n".join(pages) or terminal.screen(self.findings)
+
+    def __repr__(self) -> str:
+        found = self.findings
+        return f"<Audit: reproduces {found.reproduces}; {len(found.suspects)} suspect cells>"
+
+    def _repr_html_(self) -> str:
+        rows = pd.Series(self.summary | self.conclusions, name="")
+        return str(rows.to_frame().to_html())
+
+
+def audit(
+    tables: Any = None,
+    *,
+    name: str | Iterable[str] = (),
+    listing: str | os.PathLike[str] | None = None,
+    replays: int = REPLAYS,
+    seed: int = DEFAULT_SEED,
+    workers: int | None = None,
+    progress: bool = False,
+) -> Audit:
+    """Audit the study: do its tables reproduce, which defects ran, and which claims stand?
+
+    Parameters
+    ----------
+    tables : path or DataFrame, optional
+        Your own transcription, laid out as `tables()` is. By default, ours.
+    name : str or list of str, optional
+        Claims, defects or cells (such as "9c:M1:forward"), for `print` to show the evidence on.
+    listing : path, optional
+        A folder with an edited copy of the Fortran, to test against the tables. Needs gfortran.
+    replays : int
+        The size of the bank of made-up studies. It is built once, and then kept in your cache.
+    seed, workers, progress : int; int; bool
+        The random seed, the number of threads, and whether to show a progress bar.
+
+    Returns
+    -------
+    Audit
+        `print` it for one screen. It has `.reproduces`, `.summary`, `.conclusions`, `.about(name)`,
+        and a DataFrame for each table of findings, such as `.claims` and `.suspects`.
+
+    Examples
+    --------
+    >>> import baskin77
+    >>> result = baskin77.audit()
+    >>> result.claims.set_index("claim").loc["i2-25-bayes2", ["label", "defect"]].tolist()
+    ['artefact', 'bayes2-alias']
+    """
+    asked = _resolved(names("name", name))
+    if listing is not None:
+        if not isinstance(listing, str | os.PathLike):
+            raise InputError(f"the listing must be a folder, not {listing!r}")
+        edited_files(Path(listing))  # refuse a wrong folder before the work starts
+    cells, bank = gather.load(tables, replays, seed, workers, progress)
+    tried = [] if listing is None else [gather.try_listing(Path(listing), cells, bank, progress)]
+    return Audit(gather.gather(cells, bank, tried), asked)
+
+
+def _resolved(typed: list[str]) -> list[str]:
+    known = ["ridge", "claims", *(claim.id for claim in ledger())]
+    known += [row["name"] for row in ledgers.defects()]
+    known += [terminal.cell_name((table_number(key[3], key[1]), *key)) for key in cell_keys()]
+    return [terminal.resolve(name, known) for name in typed]
