@@ -202,6 +202,19 @@ def test_a_bad_file_gets_its_cause(tmp_path, content, message):
     assert message in refusal("select", saved(tmp_path, content), "--criterion", "gpa")
 
 
+def test_a_large_file_is_checked_in_every_part(tmp_path):
+    table = pupils(n=200_000).assign(
+        name=lambda t: "Smith, pupil " + t.index.astype(str) + "." * 20
+    )
+    lines = table.to_csv(index=False).splitlines()
+    total = summary(table.drop(columns="name"), "sum").assign(name="all")
+    lines.insert(150_000, total.to_csv(index=False, header=False).strip())
+    assert fit(saved(tmp_path, "\n".join(lines) + "\n\n")) == approx(fit(table))
+    lines[120_000] = lines[120_000].partition(",")[2]
+    (file := tmp_path / "short.csv").write_text("\n".join(lines), "utf-8")
+    assert "line 120001: too few" in refusal("select", file, "--criterion", "gpa")
+
+
 def test_standard_input():
     result = CliRunner().invoke(main, "select - --criterion gpa --csv", CLEAN.encode("utf-16"))
     assert result.stdout == cli("select", DATA / "clean.csv", "--criterion=gpa", "--csv").stdout

@@ -53,8 +53,13 @@ WITHOUT_UNITS = [
         for name, row in zip(NAMES, R.tolist(), strict=True)
     )
     + "**. Correlation is significant at the 0.01 level (2-tailed).",
+    ",,a,b,c,y\nPearson Correlation"
+    + "".join(f",{line}\n" for line in MATRIX.to_csv(header=False).splitlines())
+    + "Sig. (1-tailed),a,.,.2,.1,0\n,b,.2,.,0,0\nN,a,100,100,100,100\n,b,100,100,100,100",
 ]
 WITH_UNITS = [
+    "Variable,M,SD,Scale,Loading,1,2,3\n1. a,5.1,1.2,1–7,.8\n2. b,3,.9,1–5,.7,-.10 (.32)\n"
+    "3. c,12.5,4,0–20,.6,.20,.30\n4. y,7.4,2,0–10,.9,.40,.50,.25",
     "Table 1\nMeans, SDs and correlations\nVariable,M,SD,1,2,3,4\n1. a,5.1,1.2,—\n"
     "2. b,3.0,0.9,−.10,—\n3. c,12.5,4.0,.20*,.30**,—\n4. y,7.4,2.0,.40***,.50**,.25†,—\n"
     "Note. N = 100. *p < .05",
@@ -88,7 +93,7 @@ def test_each_form_gives_the_same_equation(tmp_path, text):
     raw = WEIGHTS * SDS[3] / SDS[:3] if text in WITH_UNITS else WEIGHTS
     assert full.weights == approx(dict(zip(NAMES, raw, strict=False)))
     assert full.intercept == approx(MEANS[3] - raw @ MEANS[:3] if text in WITH_UNITS else 0)
-    if "\tN\t" in text or "ROWTYPE_" in text:
+    if "Pearson" in text or "ROWTYPE_" in text:
         assert baskin77.select(file, "y").n == 100
     else:
         assert "--n" in refusal("select", file, "--criterion", "y")
@@ -105,8 +110,8 @@ def test_labels_of_several_words_between_spaces(tmp_path):
     assert result.candidates == ["Job stress", "Pay at T1"] and result["full"].r2 == approx(7 / 24)
 
 
-def test_variables_may_be_named_like_statistics():
-    names = ["N", "M", "SD", "y"]
+@pytest.mark.parametrize("names", [["N", "M", "SD", "y"], ["1a", "2019 pay", "2020 pay", "y"]])
+def test_variables_may_be_named_like_statistics_or_numbers(names):
     result = baskin77.select(pd.DataFrame(R, names, names), "y", n=100)
     assert result["full"].weights == approx(dict(zip(names, WEIGHTS, strict=False)))
 
@@ -125,13 +130,19 @@ def test_a_matrix_with_units_predicts_and_validates(tmp_path):
         ((MATRIX * 0.8).to_csv(), "must be 1"),
         (LOWER.to_csv().replace("0.3", ""), "correlation of b with c is not a number"),
         (LOWER.to_csv().replace("0.3", "0.3o"), "line 4: '0.3o'"),
-        ("a b c y\n-.1\n.2\n.4 .5 .25", "b with c is not a number"),
-        (WITH_UNITS[0].replace(",0.9,", ",0,"), "SD of b"),
+        ("a b c y\n-.1\n.2\n.4 .5 .25", "too many or too few"),
+        ("M SD 1 2 3\n1. a 5.1 1.2\n2. Test 2 3.0 .8 .45\n3. y 7.4 2.0 .5 .3", "line 3: too many"),
+        (WITH_UNITS[1].replace(",0.9,", ",0,"), "SD of b"),
     ],
     ids=lambda _: "",
 )
 def test_a_damaged_matrix_is_refused(tmp_path, text, message):
     assert message in refusal("select", saved(tmp_path, text), "--criterion", "y", "--n", 100)
+
+
+def test_a_damaged_matrix_is_not_fitted_as_observations(tmp_path):
+    file = saved(tmp_path, (MATRIX * 100 + np.tri(4)).to_csv())
+    assert "rows are named like its columns" in refusal("select", file, "--criterion", "y")
 
 
 def test_a_tie_goes_to_the_first_name():

@@ -12,16 +12,18 @@ import pandas as pd
 from baskin77.arrays import Matrix
 from baskin77.inputs.numbers import MISSING, NO_NUMBER, Numbers, distinct_cells, is_number
 
+FREE_TEXT = "names or free text"
 MAX_LEVELS = 50  # unless the column is asked for by name
 
 _DATE = re.compile(r"(\d{4}-\d\d?|\d\d?([./-])\d\d?\2\d\d|\d{4}[./]\d\d?[./]\d|\d\d?:\d\d).*")
 _WITH_UNIT = re.compile(
     r"([A-Z]{3} )?[-+<>~]? ?\d[\d.,'’ ]*(%|°?(?!st|nd|rd|th)[^\W\d]{1,3}\.?|\*+)?"
 )
-_IDENTIFIER = re.compile(
-    r"(.*[\W_])?id|id[\W_].*|unnamed: 0|#|(row|case|obs|record|subj(ect)?|participant|respondent|"
-    r"student|pupil|patient|person|serial)?[\W_]*(id|no|nr|num|number|names?|index)?\.?|(?-i:.*[a-z]I[Dd])",
-    re.IGNORECASE,
+_IDENTIFIER = re.compile(r"(?i:(.*[\W_])?id|id[\W_].*|unnamed: 0|row\W?names?)|.*[a-z]I[Dd]")
+# These could also name a measurement.
+_SERIAL = re.compile(
+    r"(?i)(row|case|obs|record|subj(ect)?|participant|respondent|student|pupil|patient|person|"
+    r"serial)?[\W_]*(id|no|nr|num|number|index)?\.?"
 )
 _CODE = re.compile(r"-?(9+[78]?|88+|77+|66+)(\.9+)?|-[178]")
 _LABEL = re.compile(r"[A-Za-z]{1,2}\d+|\d+[a-fA-F]")
@@ -85,10 +87,16 @@ def why_no_category(categories: Categories) -> str | None:
     if 2 * sum(bool(_DATE.fullmatch(level)) for level in levels[:100]) > len(levels[:100]):
         return "dates or times"
     if 2 * len(counts) > counts.sum() or 2 * (counts == 1).sum() > len(counts) > 2:
-        return "names or free text"
+        return FREE_TEXT
     if len(counts) > MAX_LEVELS:
         return f"text of over {MAX_LEVELS} kinds"
     return None
+
+
+def is_constant(values: Matrix) -> bool:
+    """To within the rounding of a spreadsheet's arithmetic."""
+    low, high = values.min(), values.max()
+    return bool(high - low <= 1e-15 * max(-low, high))
 
 
 def is_identifier(name: str) -> bool:
@@ -97,9 +105,10 @@ def is_identifier(name: str) -> bool:
 
 def numbers_the_rows(name: str, values: Matrix) -> bool:
     """It counts them from 0 or 1; or it is named as an identifier, and no two are alike."""
-    if is_identifier(name) and len(values) > 2:
+    if (is_identifier(name) or _SERIAL.fullmatch(name)) and len(values) > 2:
         known = np.sort(values[~np.isnan(values)])
-        return bool((known % 1 == 0).all() and np.diff(known).all())
+        is_serial = is_identifier(name) or known[-1:].sum() - known[:1].sum() < 2 * len(known)
+        return bool(is_serial and (known % 1 == 0).all() and np.diff(known).all())
     return len(values) >= 10 and counts_from(values) in (0, 1)
 
 

@@ -1,5 +1,6 @@
 """A correlation matrix, as programs save it and as journals and SPSS print it."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,11 @@ from baskin77.inputs.table import Dialect
 from baskin77.inputs.text import Text, read_text
 
 _MOST_ROWS, _MOST_BYTES = 2000, 25_000_000
+_NOTE = re.compile(
+    r"""[\s"]*(tab(le|\.) \w?\d|(notes?|source)[.:] |"""
+    r"""[*†]+([. ]|p\b|corr|sig)|([a-c]\. listwise )?[pn]s? ?[<=])""",
+    re.IGNORECASE,
+)
 
 
 class Correlations(NamedTuple):
@@ -33,7 +39,8 @@ def read_matrix(path: Path) -> pd.DataFrame:
 def matrix_in_text(text: Text, dialect: Dialect) -> Correlations:
     if len(text.data) > _MOST_BYTES or len(lines := text.lines()) > _MOST_ROWS:
         raise NotAMatrix(f"{text.place}: a correlation matrix is square, but this is far too long")
-    separator = dialect.sep or layout.find_separator(text)
+    lines = ["" if _NOTE.match(line) else line for line in lines]
+    separator = dialect.sep or layout.find_separator(text._replace(data="\n".join(lines).encode()))
     try:
         rows = {row.line: row.cells for row in layout.split(lines, separator, text.place)}
     except InputError as error:

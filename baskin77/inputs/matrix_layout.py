@@ -1,5 +1,6 @@
 """Which variable, or which statistic, each row and column of a printed matrix belongs to."""
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -7,25 +8,24 @@ from typing import NamedTuple
 from baskin77.errors import InputError
 from baskin77.inputs.numbers import NO_NUMBER
 
-# A number, perhaps with its sign set apart, and with marks of significance or of a footnote.
+# A number, perhaps with its sign set apart, marks of significance, and a p-value or interval.
 VALUE = re.compile(
     r"[(\[]?([-+]?) ?(\d[\d,.]*|[.,]\d+)([eE][-+]?\d+)?"
-    r"(?: ?\(?[*∗⁎†‡+ᵃᵇᶜ]+\)?|,?[a-c]| ?n\.?s\.?)*[)\]]?"
+    r"(?: ?\(?[*∗⁎†‡+ᵃᵇᶜ]+\)?| ?n\.?s\.?|(?:(?<=[.,]\d\d)|(?<=[.,]\d{3})|(?<=\*),?)[a-c])*+"
+    r"[)\]]?"
+    r"(?: ?[(\[][-<=p.,;\d ]+[)\]])?"
 )
 MEAN_AND_SD = re.compile(r"([-\d.,]+) ?[(±] ?([\d.,]+)\)?")
-_NUMBERED = re.compile(r"\(?(\d+)(?:[.):]+ ?(?!\d)| (?:- )?|$)(.*)")
-_NOTE = re.compile(
-    r"(table|tab\.) ?\w?\d|(notes?|source)[.:]|[*†]+([. ]|p\b|corr|sig)|[pn]s? ?[<=]", re.IGNORECASE
-)
+_NUMBERED = re.compile(r"\(?(\d+$|\d\d?)(?:[.):]+ ?(?!\d)| (?:- )?|$)(.*)")
 _CORNER = re.compile(r"(var|variable|measure|scale|construct|item|name)s?|\w+_", re.IGNORECASE)
-_COEFFICIENT = re.compile(r"corr|pearson('s r| correlation)|correlation coefficient", re.IGNORECASE)
+_COEFFICIENT = re.compile(r"corr|.*pearson.*|[ck]orrelation.?[ck]oeffi.*", re.IGNORECASE)
 _STATISTICS = {
     "mean": r"m|means?|mw|average",
     "sd": r"\(?s\.? ?d\.?s?\)?|std\.? ?(dev(iation)?)?\.?|st\.? ?dev\.?|standard deviations?",
     "mean and sd": r"(m|mean) ?[(±] ?s\.?d\.?\)?",
     "n": r"n|obs\.?|observations",
     "other": r"(cronbach.?s )?(α|alpha)|ω|omega|reliability|rel\.?|cr|ave|icc|vif|items|range|"
-    r"min\.?|max\.?|minimum|maximum|median|mdn|skew(ness)?|kurt(osis)?|se|no\.?|#",
+    r"min\.?|max\.?|minimum|maximum|median|mdn|skew(ness)?|kurt(osis)?|se|no\.?|#|sig\. .*",
 }
 
 
@@ -60,9 +60,7 @@ def arrange(
     rows: dict[int, list[str]], spaced: bool, given: Sequence[str], place: str
 ) -> tuple[list[str], list[Cell]]:
     """The variables' names, and every filled cell. `rows` are by line number."""
-    rows = {
-        i: row for i, row in rows.items() if any(row) and not _NOTE.match(" ".join(row).strip())
-    }
+    rows = {i: row for i, row in rows.items() if any(row)}
     top = _header_line(rows, spaced)
     body = {i: _joined_label(row) if spaced else row for i, row in rows.items() if i > top}
     heads, lines = _split_labels(rows.get(top, []), body, spaced)
@@ -73,6 +71,8 @@ def arrange(
     if spaced:
         heads = _without_corner(heads, labels, variables)
     statistics = [_statistic(h) if _key(h) not in labels else None for h in heads]
+    if _are_numbered(heads) and not set(map(_key, heads)) <= labels:
+        statistics = [None if _serial(h) is not None else _statistic(h) or "other" for h in heads]
     if not heads:
         width = max((len(_trimmed(line.cells)) for line in variables), default=0)
         statistics = [None] * width
@@ -130,6 +130,10 @@ def _serial(label: str) -> int | None:
     return int(match[1]) if match else None
 
 
+def _are_numbered(heads: list[str]) -> bool:
+    return sum(_serial(head) is not None for head in heads) > 1
+
+
 def _name(label: str) -> str:
     match = _NUMBERED.fullmatch(label)
     return match[2] or match[1] if match else label
@@ -168,7 +172,10 @@ def _header_line(rows: dict[int, list[str]], spaced: bool) -> int:
 def _joined_label(words: list[str]) -> list[str]:
     last = max((j for j, word in enumerate(words) if _is_label(word)), default=-1)
     label = " ".join(words[: last + 1])
-    return [label.removeprefix("CORR "), *(word for word in words[last + 1 :] if word != "|")]
+    return [
+        label.removeprefix("CORR ").removesuffix(" Pearson Correlation"),
+        *(word for word in words[last + 1 :] if word.strip("|*†")),
+    ]
 
 
 def _split_labels(
@@ -198,10 +205,11 @@ def _split_labels(
         heads = heads + [""] * (width - len(heads))
         taken |= {j for j in text if not heads[j]}
         heads = _trimmed([head for j, head in enumerate(heads) if j not in taken])
-    lines = []
+    lines, kind = [], ""
     for i, row in rows.items():
         words = " ".join(row[j] for j in (serial, label) if j is not None and not is_blank(row[j]))
-        kind = "" if kinds is None or _COEFFICIENT.fullmatch(row[kinds]) else row[kinds]
+        if kinds is not None and row[kinds]:  # it may be given once for a block of rows
+            kind = "" if _COEFFICIENT.fullmatch(row[kinds]) else row[kinds]
         cells = [cell for j, cell in enumerate(row) if j not in taken]
         lines.append(_Line(i, words, (_statistic(kind) or "other") if kind else None, cells))
     return heads, lines
@@ -209,14 +217,16 @@ def _split_labels(
 
 def _classified(lines: list[_Line], heads: list[str]) -> Iterator[_Line]:
     """Marks rows of statistics, and drops headings and unlabelled rows of intervals or p-values."""
-    keys, numbered = set(map(_key, heads)), any(_serial(head) is not None for head in heads)
+    keys, numbered = set(map(_key, heads)), _are_numbered(heads)
     labelled = any(line.label for line in lines if any(map(_is_value, line.cells)))
     for line in lines:
         if line.statistic:
             yield line
         elif not labelled:
             yield from [line] * any(_is_value(c) or _is_diagonal(c) for c in line.cells)
-        elif _statistic(line.label) and (numbered or _key(line.label) not in keys):
+        elif _statistic(line.label) and (
+            _key(line.label) not in keys if not numbered else not _ends_on_diagonal(line)
+        ):
             yield line._replace(statistic=_statistic(line.label))
         elif line.label and (
             any(_is_value(cell) or _is_diagonal(cell) for cell in line.cells)
@@ -227,9 +237,16 @@ def _classified(lines: list[_Line], heads: list[str]) -> Iterator[_Line]:
             yield line
 
 
+def _ends_on_diagonal(line: _Line) -> bool:
+    """As a variable named M does, and a row of means does not."""
+    *cells, last = _trimmed(line.cells) or [""]
+    return _is_diagonal(last) and all(re.match(r"-?0?[.,]", cell) for cell in cells)
+
+
 def _without_corner(heads: list[str], labels: set[str], variables: list[_Line]) -> list[str]:
     """Between spaces, nothing but the words themselves shows which of them head the labels."""
-    heads = [head for head in heads if head != "|"]
+    text = "\t".join(heads).replace("|", "")
+    heads = list(filter(None, re.sub(r"(?i)\b(std?\.?|standard)\tdev\S*", "SD", text).split("\t")))
     longest = max((_trimmed(line.cells) for line in variables), key=len, default=[])
     while len(heads) > len(longest) and not (
         _key(heads[0]) in labels or _statistic(heads[0]) or _serial(heads[0]) is not None
@@ -256,6 +273,9 @@ def _justified(
     variables = [line for line in lines if not line.statistic]
     counts = [sum(map(_is_value, middle(line))) for line in variables]
     is_upper = counts[0] > counts[-1]
+    is_ragged = spaced or (is_upper and all(middle(line)[:1] != [""] for line in variables))
+    if is_ragged:
+        _check_steps(variables, [_trimmed(middle(line)) for line in variables], place)
     result = []
     for line in lines:
         cells, inner = _trimmed(line.cells), middle(line)
@@ -263,13 +283,29 @@ def _justified(
             raise NotAMatrix(f"{place}, line {line.number}: more cells than the header has names")
         if line.statistic:
             cells = [""] * start + cells if spaced and len(cells) <= width else cells
-        elif spaced or (is_upper and all(middle(v)[:1] != [""] for v in variables)):
+        elif is_ragged:
             inner = _trimmed(inner)
             gap = [""] * (width - len(inner))
             rest = cells[len(cells) - after :] if spaced else cells[start + width :]
             cells = cells[:start] + (gap + inner if is_upper else inner + gap) + rest
         result.append(line._replace(cells=cells))
     return result, is_upper
+
+
+def _check_steps(lines: list[_Line], rows: list[list[str]], place: str) -> None:
+    """With no blanks to hold their places, the rows must grow or shrink by one, or stay alike."""
+    faults = []
+    for counts in ([len(r) for r in rows], [sum(not _is_diagonal(c) for c in r) for r in rows]):
+        steps = [after - before for before, after in itertools.pairwise(counts)]
+        usual = max((1, -1, 0), key=steps.count)
+        # The diagonal's last cell, or an upper triangle's first, may be left out.
+        spare = len(steps) - 1 if usual > 0 else 0
+        faults.append([i for i, step in enumerate(steps) if step != usual and (step or i != spare)])
+    if all(faults):
+        raise NotAMatrix(
+            f"{place}, line {lines[faults[0][0] + 1].number}: too many or too few numbers for a "
+            "square or a triangle; put commas or tabs between the columns"
+        )
 
 
 def _names(heads: list[str], lines: list[_Line], is_upper: bool) -> tuple[list[str], list[str]]:

@@ -92,6 +92,14 @@ def lists_choices(cells: Iterable[str]) -> bool:
     )
 
 
+def is_long_free_text(column: pd.Series) -> bool:
+    """Whether a sample shows it, so that a great many cells need not each be looked at."""
+    if len(column) < 50_000 or column.dtype.kind != "O":
+        return False
+    cells = set(map(str, column.iloc[:: len(column) // 2000].dropna().tolist()))
+    return len(cells) > 1000 and not any(is_number(cell.strip()) for cell in cells)
+
+
 def distinct_cells(column: pd.Series) -> tuple[np.ndarray, list[str]]:
     """Each row's place in a list of the column's texts, tidied; the last is "", for no value."""
     try:
@@ -107,6 +115,8 @@ def read_numbers(column: pd.Series, marks: Marks, missing: Iterable[str] = ()) -
     if column.dtype.kind in "iufb":
         values = column.to_numpy(float, na_value=np.nan)
         stray, ambiguous = np.isinf(values), None
+    elif is_long_free_text(column):
+        return Numbers(np.full(len(column), np.nan), column.notna().to_numpy())
     else:
         rows, cells = distinct_cells(column)
         mark, ambiguous = _decimal_mark(cells, marks)

@@ -1,6 +1,6 @@
 """A table of observations as the variables of a regression, with a note of all that is left out."""
 
-import re
+import functools
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -10,15 +10,12 @@ from baskin77.arrays import Mask, Matrix
 from baskin77.errors import InputError, listed
 from baskin77.inputs import columns
 from baskin77.inputs.columns import Categories
-from baskin77.inputs.numbers import Numbers, distinct_cells, lists_choices
-from baskin77.inputs.summaries import summary_rows
+from baskin77.inputs.numbers import Numbers, is_long_free_text, lists_choices
+from baskin77.inputs.rows import observed_rows
 from baskin77.inputs.table import Table
 
 MAX_PREDICTORS = 500
 
-_TOTAL = r"(grand |sub-?)?totals?|sum(me)?|gesamt|all|overall|means?|average|avg|median|mittelwert"
-_OTHER_SUMMARY = r"s\.?d\.?|st(d|dev|d\.? dev.*)|variance|min(imum)?|max(imum)?|range|n|count|\d\d%"
-_SUMMARY = re.compile(rf"(.* )?({_TOTAL})\b.{{0,20}}|({_OTHER_SUMMARY})\W*", re.IGNORECASE)
 _COUNTER = "a row counter"
 _STRAY_HINT = "; mend it, or use --missing or --exclude"
 
@@ -56,12 +53,15 @@ def read_observations(
     if len(wanted) > 10 * MAX_PREDICTORS:
         raise InputError(f"{table.place}: there are over the limit of {MAX_PREDICTORS} predictors")
     numbers = {name: table.numbers(table.column(name)) for name in [criterion, *wanted]}
-    rows, notes = _observed_rows(table, numbers, keep_rows)
+    rows, notes = observed_rows(table, numbers, keep_rows)
     _check_criterion(table, criterion, numbers[criterion], rows)
 
     found: dict[str, Numbers | Categories] = {criterion: numbers[criterion]}
     causes: dict[str, str] = {}
     for name in wanted:
+        if name not in named and is_long_free_text(table.column(name)):
+            causes[name] = columns.FREE_TEXT
+            continue
         found[name], cause = _read_column(table, name, numbers[name], rows)
         if cause == "empty" and name in named:
             raise InputError(f"{table.place}: column {name} is empty")
@@ -113,115 +113,6 @@ def encode(
     return values, unseen
 
 
-def observed_rows(table: Table, names: Sequence[str], keep_rows: bool) -> tuple[Mask, list[str]]:
-    return _observed_rows(table, {n: table.numbers(table.column(n)) for n in names}, keep_rows)
-
-
-def is_constant(values: Matrix) -> bool:
-    """To within the rounding of a spreadsheet's arithmetic."""
-    low, high = values.min(), values.max()
-    return bool(high - low <= 1e-15 * max(-low, high))
-
-
-def _observed_rows(
-    table: Table, numbers: dict[str, Numbers], keep_rows: bool
-) -> tuple[Mask, list[str]]:
-    """All but empty rows, rows of words (units, headings, notes) and summaries."""
-    numbers = dict(numbers)
-    for name in table.names[:12]:  # columns that are not used can still show up a summary
-        if name and name not in numbers and table.names.count(name) == 1:
-            numbers[name] = table.numbers(table.column(name))
-    numeric = [
-        x
-        for x in numbers.values()
-        if np.count_nonzero(np.isfinite(x.values)) > np.count_nonzero(x.stray)
-    ]
-    rows, notes = np.zeros(len(table.frame), bool), []
-    for x in numeric:
-        if not rows.all():
-            rows |= np.isfinite(x.values)
-    if not rows.all():
-        rest = np.flatnonzero(~rows)
-        filled = table.frame.iloc[rest].notna().sum(axis=1).to_numpy()
-        strays = sum((x.stray[rest] for x in numeric), np.zeros(len(rest)))
-        is_text = (strays > 1) | ((filled == 1) & (strays == 1) & (table.frame.shape[1] > 1))
-        for i in np.flatnonzero(is_text & (strays > 1) & (rest > 2) & (rest < len(rows) - 3))[
-            :1000
-        ]:
-            _refuse_second_header(table, rest[i])
-        rows[rest] = (filled > 0) & ~is_text
-        if is_text.any():
-            notes.append(f"{table.place}: skipped the text on {table.rows(rest[is_text])}.")
-    if keep_rows or not numeric:
-        return rows, notes
-    labelled = _labelled(table)
-    texts = [name for name, x in numbers.items() if x.stray[:100].mean() > 0.5][:4]
-    groups = [distinct_cells(table.column(name))[0] for name in texts if len(rows) < 100_000]
-    summaries, doubtful = summary_rows([x.values for x in numeric], labelled, groups)
-    rows[summaries] = False
-    doubtful += [
-        row for row in np.flatnonzero(labelled & rows)[:20] if _is_stale(numeric, row, rows)
-    ]
-    if doubtful := [
-        row
-        for row in doubtful
-        if all(np.isfinite(x.values[row]) | x.stray[row] for x in numeric[:2])
-    ]:
-        raise InputError(
-            f"{table.place}, {table.rows(sorted({*summaries, *doubtful}))}: this looks like "
-            "totals, "
-            "means or other summaries, not observations; delete them, or give --keep-rows"
-        )
-    if summaries:
-        notes.append(
-            f"{table.place}: left out {table.rows(summaries)}, as totals, means or other "
-            "summaries of the other rows. --keep-rows keeps them."
-        )
-    return rows, notes
-
-
-def _refuse_second_header(table: Table, row: int) -> None:
-    """Below other names, or the same in another order, the columns would mean something else."""
-    cells = [
-        " ".join(str(cell).split()).casefold()
-        for cell in table.frame.iloc[row].astype(object).fillna("")
-    ]
-    if len(set(cells) - {""}) > min(2, len(cells) - 1) and cells != [
-        name.casefold() for name in table.names
-    ]:
-        raise InputError(
-            f"{table.place}, {table.rows([row])}: this looks like the header of a second table; "
-            "keep one table to a file"
-        )
-
-
-def _labelled(table: Table) -> Mask:
-    """Rows whose first cell, or index, is a word such as Total that is not one of a category's."""
-    result = np.zeros(len(table.frame), bool)
-    for column in (table.frame.iloc[:, 0], table.frame.index.to_series()):
-        if column.dtype.kind == "O":
-            rows, cells = distinct_cells(column)
-            matches = np.array(
-                [c[-1:] != "" and bool(_SUMMARY.fullmatch(c)) for c in cells[:20_000]]
-            )
-            matches = np.r_[matches, np.zeros(len(cells) - len(matches), bool)][rows]
-            if 4 * len(cells) > len(rows) or len(cells) == matches.sum() + 1:
-                result |= matches
-    return result
-
-
-def _is_stale(numeric: list[Numbers], row: int, rows: Mask) -> bool:
-    """Whether a labelled row is like a total or a mean, if not quite that of the rows now here."""
-    others = rows & (np.arange(len(rows)) != row)
-    pairs = [(x.values[row], x.values[others & np.isfinite(x.values)]) for x in numeric]
-    pairs = [(v, x) for v, x in pairs if np.isfinite(v) and len(x) > 3 and not is_constant(x)]
-    return len(pairs) > 1 and (
-        all(abs(value) > 1.5 * abs(x).max() for value, x in pairs)
-        or all(abs(value - x.mean()) < x.std() / 5 for value, x in pairs)
-        or any(value % 1 and not (x % 1).any() for value, x in pairs)
-    )
-
-
 def _check_criterion(table: Table, name: str, numbers: Numbers, rows: Mask) -> None:
     known, strays = np.isfinite(numbers.values[rows]).sum(), numbers.stray[rows].sum()
     if (
@@ -260,7 +151,7 @@ def _absent(column: Numbers | Categories) -> Mask:
 
 def _sparse(absent: dict[str, Mask], rows: Mask, kept: Collection[str]) -> list[str]:
     """Columns that lack most rows, or that alone halve the number of complete ones."""
-    gaps = {name: mask[rows] for name, mask in sorted(absent.items()) if mask[rows].any()}
+    gaps = {name: mask[rows] for name, mask in sorted(absent.items()) if mask.any()}
     lacking = sum(gaps.values(), np.zeros(rows.sum(), int))
     sparse: list[str] = []
     while len(absent) - len(sparse) > 2 and (free := [name for name in gaps if name not in kept]):
@@ -278,7 +169,7 @@ def _sparse(absent: dict[str, Mask], rows: Mask, kept: Collection[str]) -> list[
 
 
 def _complete(table: Table, absent: dict[str, Mask], rows: Mask, notes: list[str]) -> Mask:
-    complete = rows & ~np.logical_or.reduce(list(absent.values()))
+    complete = rows & ~functools.reduce(np.logical_or, absent.values())
     if counts := [f"{name} ({mask.sum():,})" for name, mask in absent.items() if mask.any()]:
         notes.append(
             f"{table.place}: using the {complete.sum():,} complete rows of {rows.sum():,}; "
@@ -323,7 +214,7 @@ def _encode(
         if isinstance(column, Numbers):
             values = column.values[taken]
             ranges[name] = values.min(), values.max()
-            if is_constant(np.array(ranges[name])):
+            if columns.is_constant(np.array(ranges[name])):
                 constant.append(name)
                 continue
             variables[Predictor(name)] = values

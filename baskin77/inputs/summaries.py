@@ -32,7 +32,7 @@ def summary_rows(
     found: Rows = []
     doubtful: Rows = []
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-        enough = _COLUMNS if len(labelled) < 20 * _ROWS else 4
+        enough = _COLUMNS if len(labelled) < 20 * _ROWS else 3
         useful = list(itertools.islice(filter(_is_informative, columns), enough))
         if len(useful) < 2:
             return _lone_total(useful[0]) if useful else [], []
@@ -57,8 +57,9 @@ def summary_rows(
 
 def _is_informative(column: Matrix) -> bool:
     """Not a constant, nor a counter, which may run on through the summaries."""
-    steps = np.diff(column)
-    return bool((steps != steps[-1:]).any() and np.nanmin(column) < np.nanmax(column))
+    some = column[:: len(column) // _ROWS + 1] if len(column) > 20 * _ROWS else column
+    steps = np.diff(some)
+    return bool((steps != steps[-1:]).any() and np.nanmin(some) < np.nanmax(some))
 
 
 def _lone_total(column: Matrix) -> Rows:
@@ -106,9 +107,10 @@ def _evidence(row: Matrix, agrees: Mask, tolerance: Matrix, others: Matrix) -> f
 
 
 def _oddness(values: Matrix, centre: Matrix, scale: Matrix) -> Matrix:
-    total = np.zeros(values.shape[1])
+    total, distance = np.zeros((2, values.shape[1]))
     for x, middle, unit in zip(values, centre, scale, strict=True):
-        total += np.fmax(abs(x - middle), 0) / unit
+        np.abs(np.subtract(x, middle, out=distance), out=distance)
+        total += np.fmax(np.divide(distance, unit, out=distance), 0, out=distance)
     return total
 
 

@@ -1,12 +1,10 @@
 """A table as people save it. pandas parses it; this checks that every row came through whole."""
 
 import io
-import itertools
 import re
 import warnings
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,6 +25,7 @@ from baskin77.inputs.numbers import (
     shown_mark,
 )
 from baskin77.inputs.text import Text
+from baskin77.inputs.widths import Body, whole_rows
 
 _LISTS = "lists"  # in place of a decimal mark
 _MISSING = sorted({case(word) for word in MISSING for case in (str.lower, str.upper)} | {"NaN"})
@@ -40,11 +39,6 @@ class Dialect(NamedTuple):
     names: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
     names_if_no_header: bool = False  # for a second file, which may have a header of its own
-
-
-class _Body(NamedTuple):
-    source: Path | bytes
-    skipped: int = 0  # lines
 
 
 @dataclass
@@ -98,14 +92,14 @@ def from_frame(frame: pd.DataFrame, place: str, missing: tuple[str, ...] = ()) -
 def read_table(text: Text, wanted: Collection[str], dialect: Dialect) -> Table:
     """The header is known by its holding one of the `wanted` names."""
     separator = dialect.sep or layout.find_separator(text, wanted)
-    if separator in " \t" and b'\\"' in text.data:  # as R's write.table escapes a quote
-        text = text._replace(data=text.data.replace(b'\\"', b'""'), file=None)
+    if separator in " \t" and text.data.find(b'\\"', 0) >= 0:  # as R's write.table escapes a quote
+        text = text._replace(data=text.data[:].replace(b'\\"', b'""'), file=None)
     runs = separator == SPACES and not _single_spaced(text)
     head = layout.head_rows(text, separator, runs)
     has_own = dialect.names_if_no_header and any(layout.holds(row, wanted) for row in head)
     names, start, notes = _names(head, wanted, () if has_own else dialect.names, text.place)
-    body, lines, skipped = _whole_rows(text, start, separator, runs, len(names))
-    if not len(lines):
+    body = whole_rows(text, start, separator, runs, len(names))
+    if not (count := len(body.lines)):
         raise InputError(f"{text.place}: no table of numbers was found")
 
     rows = [row.cells for row in head if row.line >= start and len(row.cells) == len(names)]
@@ -113,13 +107,15 @@ def read_table(text: Text, wanted: Collection[str], dialect: Dialect) -> Table:
     shown = list(map(_column_mark, columns))
     marks = _marks(dialect.decimal, separator, {mark for mark in ".," if mark in shown})
     frame = _parse(body, r"\s+" if runs else separator, marks, shown).set_axis(names, axis=1)
-    if len(frame) != len(lines):
-        raise InputError(f"{text.place}: its quotation marks leave the rows in doubt; remove them")
-    frame.index = pd.Index(lines, name="line")
+    if len(frame) < count or frame.iloc[count:].notna().any(axis=None):
+        raise InputError(
+            f"{text.place}: stray quotation marks or line ends leave its rows in doubt"
+        )
+    frame = frame.iloc[:count].set_axis(pd.Index(body.lines, name="line"))
     used = [j for j, name in enumerate(names) if name or frame.iloc[:, j].notna().any()]
     frame = frame if len(used) == len(names) else frame.iloc[:, used]
-    if skipped:
-        notes.append(f"{text.place}: skipped the text on {_numbered('line', skipped)}.")
+    if body.skipped:
+        notes.append(f"{text.place}: skipped the text on {_numbered('line', body.skipped)}.")
     return Table(frame, text.place, marks, dialect.missing, notes)
 
 
@@ -182,76 +178,6 @@ def _are_row_names(cells: list[str]) -> bool:
     )
 
 
-def _whole_rows(
-    text: Text, start: int, separator: str, runs: bool, width: int
-) -> tuple[_Body, Collection[int], list[int]]:
-    """The rows from line `start` on, the line of each, and the lines of text that were not rows."""
-    # Most large files are so regular that their separators and line ends alone show it.
-    mark, place = separator.encode(), text.place
-    above = b"".join(itertools.islice(io.BytesIO(text.data), start - 1))
-    others = bytes(set(range(256)) - set(mark + b'"\r\n'))
-    outline = text.data.translate(None, others)[len(above.translate(None, others)) :]
-    outline = outline.replace(b'""', b"")
-    one = mark * (width - 1) + (b"\r\n" if outline.endswith(b"\r\n") else b"\n")
-    count = len(outline) // len(one)
-    if count and width > 1 and not runs and outline == one * count and text.data.endswith(b"\n"):
-        # pandas reads a file on several cores, but a quote could derail its skipping of lines.
-        is_plain = not any(line.count(b'"') % 2 for line in above.splitlines())
-        body = (
-            _Body(text.file, start - 1)
-            if is_plain and text.file
-            else _Body(text.data[len(above) :])
-        )
-        return body, range(start, start + count), []
-
-    lines = text.lines()[start - 1 :]
-    kept, numbers, skipped, misfits = [], [], [], []
-    for row in layout.split([""] * (start - 1) + lines, separator, place, runs):
-        if row.end > row.line:
-            _refuse_swallowed_rows(row, separator, width, place)
-        if len(row.cells) == width:
-            kept += lines[row.line - start : row.end - start + 1]
-            numbers.append(row.line)
-        elif cells := [cell for cell in layout.tidy(row.cells) if cell]:
-            skipped.append(row.line)
-            if any(map(is_number, cells)):
-                misfits.append(row)
-    for row in misfits:
-        cells, after = layout.tidy(row.cells), row.line - max(numbers[-1:], default=row.line)
-        # A footnote may hold numbers, but it is mostly words or stands apart.
-        wordy = sum(map(is_word, cells)) >= sum(map(is_number, cells))
-        like_a_row = abs(len(cells) - width) == 1 and after == 1 and ":" not in cells[0]
-        if not (after > 0 and is_word(cells[0]) and wordy and not like_a_row):
-            _refuse_width(row, width, place)
-    return _Body("\n".join([*kept, ""]).encode()), numbers, skipped
-
-
-def _refuse_width(row: Row, width: int, place: str) -> None:
-    cause, remedy = (
-        ("too many", "remove it, or quote a cell that holds the separator")
-        if len(row.cells) > width
-        else ("too few", "write NA for a missing value, and look for a stray quotation mark")
-    )
-    raise InputError(
-        f"{place}, line {row.line}: {cause} cells, {len(row.cells)} where the header has "
-        f"{width}; {remedy}"
-    )
-
-
-def _refuse_swallowed_rows(row: Row, separator: str, width: int, place: str) -> None:
-    """A quoted cell may hold line breaks, but not a row's worth of values."""
-    for cell in row.cells:
-        pieces = layout.tidy(re.split(f"[\n{re.escape(separator)}]", cell))
-        inside = sum(map(is_number, pieces))
-        outside = sum(map(is_number, layout.tidy(row.cells)))
-        is_rows = "\n" in cell and len(pieces) >= width and 2 * inside >= max(outside, 1)
-        if len(row.cells) != width or (is_rows and (separator != SPACES or inside >= outside)):
-            raise InputError(
-                f"{place}, line {row.line}: a quotation mark opens a cell that runs on to line "
-                f"{row.end}, swallowing the rows between; remove the mark"
-            )
-
-
 def _column_mark(cells: Collection[str]) -> str | None:
     if lists_choices(cells):
         return _LISTS
@@ -267,7 +193,7 @@ def _marks(given: str | None, separator: str, shown: set[str]) -> Marks:
     return Marks(given, likely, certain=likely == usual)
 
 
-def _parse(body: _Body, separator: str, marks: Marks, shown: list[str | None]) -> pd.DataFrame:
+def _parse(body: Body, separator: str, marks: Marks, shown: list[str | None]) -> pd.DataFrame:
     """Columns that are plain numbers come as such, and all others as their text."""
     mark = marks.given or max(".,", key=shown.count)
 
@@ -275,7 +201,7 @@ def _parse(body: _Body, separator: str, marks: Marks, shown: list[str | None]) -
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             return pd.read_csv(
                 io.BytesIO(body.source) if isinstance(body.source, bytes) else body.source,
-                skiprows=body.skipped,
+                skiprows=body.above,
                 compression=None,
                 sep=separator,
                 decimal=mark,

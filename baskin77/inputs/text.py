@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import mmap
 import re
 import sys
 import warnings
@@ -12,10 +13,13 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from baskin77.errors import InputError
 
 MAX_BYTES = 10_000_000  # decks, matrices and tables; observations have a limit of their own
 
+_DOS_END = b"\x1a"
 _OTHER_FORMATS = {
     rb"\$FL[23]": "an SPSS file",
     rb"<stata_dta>": "a Stata file",
@@ -31,7 +35,7 @@ _OTHER_FORMATS = {
 
 
 class Text(NamedTuple):
-    data: bytes  # in UTF-8
+    data: bytes | mmap.mmap  # in UTF-8
     place: str  # what messages call it
     from_workbook: bool = False  # if so, the content is CSV with a line for each of the rows
     file: Path | None = None  # that holds just these bytes, if one does
@@ -47,36 +51,38 @@ def read_text(path: Path, limit: int = MAX_BYTES, wanted: Collection[str] = ()) 
     """Of a workbook's sheets, the first to hold a name in `wanted` is read, or else the first."""
     place = "standard input" if str(path) == "-" else str(path)
     data = stored = _read_bytes(path, limit, place)
-    if data.startswith(b"\x1f\x8b"):
+    if data[:2] == b"\x1f\x8b":
         try:
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limit + 1)
         except (OSError, EOFError, zlib.error) as error:
             raise InputError(f"{place}: a damaged gzip file ({error})") from None
     _check_size(len(data), limit, place)
-    if data.startswith(b"PK\x03\x04"):
-        return _read_workbook(data, limit, wanted, place)
+    if data[:4] == b"PK\x03\x04":
+        return _read_workbook(data[:], limit, wanted, place)
     for start, kind in _OTHER_FORMATS.items():
         if re.match(start, data[:200], re.DOTALL):
             raise InputError(f"{place}: this is {kind}; save it as CSV or .xlsx")
-    if not data.isascii():  # which needs no decoding
+    # ASCII needs no decoding, and so no copy.
+    if np.frombuffer(data, np.int8).min(initial=1) < 1 or data[-1:] == _DOS_END:
         from bs4 import UnicodeDammit
 
-        decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
-        data = (decoded or "").encode()
-    if b"\0" in data:
-        raise InputError(f"{place}: not text in UTF-8, UTF-16 or Windows-1252, nor an .xlsx file")
-    data = data.removesuffix(b"\x1a")  # as DOS ends a file
-    is_stored = str(path) != "-" and path.is_file() and (data is stored or data == stored)
+        decoded = UnicodeDammit(data[:], user_encodings=["utf-8", "windows-1252"]).unicode_markup
+        data = (decoded or "").encode().removesuffix(_DOS_END)
+        if b"\0" in data:
+            raise InputError(f"{place}: not text in UTF-8, UTF-16 or Windows-1252, nor .xlsx")
+    is_stored = str(path) != "-" and path.is_file() and (data is stored or data == stored[:])
     return Text(data, place, file=path.resolve() if is_stored else None)
 
 
-def _read_bytes(path: Path, limit: int, place: str) -> bytes:
+def _read_bytes(path: Path, limit: int, place: str) -> bytes | mmap.mmap:
     if str(path) == "-":
         return sys.stdin.buffer.read(limit + 1)
     if not (path.is_file() or path.is_fifo()):
         raise InputError(f"{place}: {'not a regular file' if path.exists() else 'no such file'}")
     _check_size(path.stat().st_size, limit, place)
     with path.open("rb") as file:
+        if path.is_file() and path.stat().st_size > MAX_BYTES:
+            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         return file.read(-1 if path.is_file() else limit + 1)
 
 

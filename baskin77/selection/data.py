@@ -78,6 +78,11 @@ def load(
     found = read(source, [columns.criterion], dialect, "the data", None if n is None else True)
     if isinstance(found, Correlations):
         return _from_matrix(found, columns, n)
+    if _is_named_both_ways(found):
+        raise InputError(
+            f"{found.place}: its rows are named like its columns, but it cannot be read as a "
+            "correlation matrix; give --n to learn why"
+        )
     criterion, wanted, named, included = _resolve(columns, found.names, found.place)
     notes = list(found.notes)
     if not columns.chosen and (unnamed := [i for i, name in enumerate(found.names, 1) if not name]):
@@ -116,6 +121,15 @@ def load(
         correlations = sample.correlations[np.ix_(checked, checked)]
         check_correlations(correlations, [names[j] for j in checked], found.place)
     return Data(criterion, predictors, forced, sample, folds, coding, True, notes)
+
+
+def _is_named_both_ways(table: Table) -> bool:
+    rows, width = table.frame.shape
+    if rows > 3 * width + 5:
+        return False
+    labels = table.frame.iloc[:, :3].select_dtypes(exclude="number").to_numpy().flat
+    named = {*map(str, labels), *(x for x in table.frame.index if isinstance(x, str))}
+    return len(named & set(table.names)) >= max(3, width - 3)
 
 
 def moments(found: Correlations, names: list[str], n: int) -> tuple[Sample, bool]:

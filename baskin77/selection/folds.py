@@ -50,7 +50,8 @@ class Folds(NamedTuple):
 def split(variables: list[np.ndarray], ranges: Matrix, count: int) -> Folds:
     """Scaled by their `ranges`, so that no square overflows and no fold depends on the units."""
     n, width = len(variables[0]), len(variables)
-    centres = np.array([x.mean() for x in variables])
+    # Any centre near the mean keeps the precision.
+    centres = np.array([x[:: n // 10_000 + 1].mean() for x in variables])
     folds, cross = (
         fold_of_each_row(variables, ranges, count),
         np.zeros((count, width + 1, width + 1)),
@@ -73,7 +74,7 @@ def fold_of_each_row(variables: list[np.ndarray], ranges: Matrix, count: int) ->
     """At random, but dealt in an order that the rows' values fix, not their places in the file."""
     generator, n = np.random.default_rng(_SEED), len(variables[0])
     keys, weights = np.zeros(n), (1 + generator.random(len(variables))) / ranges
-    for start in range(0, n, step := _BLOCK // 4):
+    for start in range(0, n, step := 15_000):
         for x, weight in zip(variables, weights, strict=True):
             keys[start : start + step] += weight * x[start : start + step]
     folds = np.empty(n, np.int16)

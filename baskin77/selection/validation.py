@@ -5,9 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from baskin77.errors import InputError
+from baskin77.errors import InputError, listed
+from baskin77.inputs.columns import is_constant
 from baskin77.inputs.matrix import Correlations
-from baskin77.inputs.observations import Predictor, encode, is_constant, observed_rows
+from baskin77.inputs.observations import Predictor, encode
+from baskin77.inputs.rows import observed_rows
 from baskin77.inputs.table import Dialect, Table, find_column
 from baskin77.selection.data import Data, moments, read
 from baskin77.selection.estimates import composite_correlation
@@ -40,7 +42,9 @@ def _in_rows(
     table: Table, data: Data, choices: Mapping[str, Choice], keep_rows: bool, notes: list[str]
 ) -> dict[str, Validity]:
     assert data.coding is not None
-    rows, more = observed_rows(table, [data.criterion], keep_rows)
+    rows, more = observed_rows(
+        table, {data.criterion: table.numbers(table.column(data.criterion))}, keep_rows
+    )
     notes += more
     used = sorted({j for choice in choices.values() for j in choice.kept})
     variables = [*(data.predictors[j] for j in used), Predictor(data.criterion)]
@@ -55,10 +59,6 @@ def _in_rows(
             raise InputError(
                 f"{table.place}: validation needs 3 complete rows in which {data.criterion} varies"
             )
-        if n < rows.sum():
-            notes.append(
-                f"{table.place}: {method} is judged on {n:,} complete rows of {rows.sum():,}."
-            )
         # In the first sample's SDs, so that no square overflows.
         predicted, actual = (
             np.array([raw[choice.kept] @ own[:-1] + intercept, own[-1]]) / data.sample.sds[-1]
@@ -66,6 +66,11 @@ def _in_rows(
         r = np.nan if is_constant(predicted) else float(np.corrcoef(predicted, actual)[0, 1])
         rmse = np.sqrt(np.mean((predicted - actual) ** 2)) * data.sample.sds[-1]
         result[method] = Validity(r, float(rmse), n)
+    for count in sorted({validity.n or 0 for validity in result.values()} - {rows.sum()}):
+        methods = listed(method for method in result if result[method].n == count)
+        notes.append(
+            f"{table.place}: using {count:,} complete rows of {rows.sum():,} for {methods}."
+        )
     return result
 
 
