@@ -103,7 +103,9 @@ def _completed(values: Matrix, has_sds: bool, place: str) -> tuple[Matrix, list[
     is_triangle = not np.isfinite(values + values.T)[apart].any()
     values = np.where(np.isnan(values), values.T, values)
     pairs = values[apart]
-    is_symmetric = np.allclose(pairs, values.T[apart], equal_nan=True) and len(values) > 2
+    is_symmetric = (
+        np.allclose(pairs, values.T[apart]) and len(values) > 2 and len(np.unique(pairs)) > 1
+    )
     in_range = (abs(pairs) <= 1).mean() > 0.5 and ((diagonal == 1).mean() > 0.5 or has_sds)
     if np.isnan(pairs).mean() > 0.5 or not (is_symmetric or in_range):
         raise NotAMatrix(f"{place}: not a square or triangular matrix of correlations")

@@ -156,7 +156,10 @@ def _header_line(rows: dict[int, list[str]], spaced: bool) -> int:
         if any(re.search(r"[.,]\d", value) for value in values) or len(above) > 20:
             break
         serials = [_serial(value) or 0 for value in values]
-        is_row = values and (max(serials) <= 1 or serials != sorted(set(serials)))
+        counts_up = len(values) > 1 and all(b == a + 1 for a, b in itertools.pairwise(serials))
+        is_row = values and (max(serials) <= 1 or not (counts_up or i == min(rows)))
+        if is_row and above and len(values) > 1:
+            break
         if len(set(row) - {""}) > 1 and not is_row:
             above.append(i)
 

@@ -96,10 +96,10 @@ def _evidence(row: Matrix, agrees: Mask, tolerance: Matrix, others: Matrix) -> f
     nearest = min(5 + n // 20, n)
     reach = np.sort(distances, axis=1)[:, nearest - 1]
     chances = np.fmax(close.sum(axis=1), nearest * np.fmin(tolerance[agrees] / reach, 1)) / n
-    # Equal cells are one coincidence and not several, unless they count the rows.
-    apart = (
-        np.unique(row[agrees], return_index=True)[1] if (row[agrees] != n).any() else slice(None)
-    )
+    # Equal cells are one coincidence and not several, unless they count the rows or lie far out.
+    is_far = 2 * np.nanmin(distances, axis=1) > np.nanmax(distances, axis=1)
+    _, once = np.unique(row[agrees], return_index=True)
+    apart = is_far | (row[agrees] == n) | np.isin(range(len(chances)), once)
     evidence = -np.log(np.clip(chances[apart], 1e-6, 1)).sum()
     if twins := close.all(axis=0).sum():  # the columns are far from independent
         evidence = min(evidence, np.log(n / twins))
@@ -127,7 +127,7 @@ def _least(scores: Matrix, count: int) -> Rows:
 
 def _subtotals(values: Matrix) -> Rows:
     """Rows that each hold the sum, or the mean, of the rows since the one before."""
-    n, found = values.shape[1], [-1]
+    n, found, kinds = values.shape[1], [-1], ["sum", "mean"]
     sample = _sample(values)
     scale, rounding = _centre_and_scale(sample)[1][:, None], np.nanmedian(_half_unit(sample), 1)
 
@@ -135,17 +135,23 @@ def _subtotals(values: Matrix) -> Rows:
         block = values[:, start : start + length]
         sums, counts = np.nancumsum(block, axis=1)[:, :-1], np.cumsum(~np.isnan(block), 1)[:, :-1]
         later, candidates = block[:, 1:], []
-        for statistic, slack in ((sums, np.sqrt(counts)), (sums / counts, counts * 0)):
+        for kind in kinds:
+            statistic, slack = (
+                (sums, np.sqrt(counts)) if kind == "sum" else (sums / counts, 0 * counts)
+            )
             near = abs(later - statistic) <= scale / 10 + rounding[:, None] * slack
             near = near.sum(axis=0) >= np.maximum(2, 2 / 3 * (~np.isnan(later)).sum(axis=0))
-            candidates += [(i, statistic[:, i], slack[:, i]) for i in np.flatnonzero(near)[:20]]
-        for i, statistic, slack in sorted(candidates, key=lambda candidate: candidate[0]):
+            candidates += [
+                (i, kind, statistic[:, i], slack[:, i]) for i in np.flatnonzero(near)[:20]
+            ]
+        for i, kind, statistic, slack in sorted(candidates, key=lambda candidate: candidate[0]):
             row, half = later[:, i], _half_unit(later[:, i])
             tolerance = half + rounding * slack * (rounding < 0.5)
             agrees = abs(row - statistic) <= tolerance
             if first:
                 evidence = _evidence(row, agrees, tolerance, block[:, : i + 1])
                 if i > 1 and evidence > _NEEDED + np.log(4 * n):
+                    kinds[:] = [kind]
                     return int(start + i + 1)
             elif _evidence(row, agrees, tolerance, sample) > np.log(sample.shape[1] / 3):
                 return int(start + i + 1)

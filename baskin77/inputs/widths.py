@@ -106,8 +106,13 @@ def _refuse_swallowed_rows(row: Row, separator: str, width: int, place: str) -> 
         pieces = layout.tidy(re.split(f"[\n{re.escape(separator)}]", cell))
         inside = sum(map(is_number, pieces))
         outside = sum(map(is_number, layout.tidy(row.cells)))
-        is_rows = "\n" in cell and len(pieces) >= width and 2 * inside >= max(outside, 1)
-        if len(row.cells) != width or (is_rows and (separator != SPACES or inside >= outside)):
+        if separator == SPACES:
+            is_rows = len(pieces) >= width and inside >= max(outside, 1)
+        else:
+            is_rows = (
+                inside > 0 and separator in cell and not cell.count(separator) % max(width - 1, 1)
+            )
+        if len(row.cells) != width or (is_rows and "\n" in cell):
             raise InputError(
                 f"{place}, line {row.line}: a quotation mark opens a cell that runs on to line "
                 f"{row.end}, swallowing the rows between; remove the mark"

@@ -127,9 +127,10 @@ def _is_named_both_ways(table: Table) -> bool:
     rows, width = table.frame.shape
     if rows > 3 * width + 5:
         return False
-    labels = table.frame.iloc[:, :3].select_dtypes(exclude="number").to_numpy().flat
-    named = {*map(str, labels), *(x for x in table.frame.index if isinstance(x, str))}
-    return len(named & set(table.names)) >= max(3, width - 3)
+    first = table.frame.iloc[:, :3].select_dtypes(exclude="number").to_numpy().T
+    names = set(table.names)
+    labels = ({x for x in cells if isinstance(x, str)} for cells in [*first, table.frame.index])
+    return any(len(names & each) >= max(3, width - 3) for each in labels)
 
 
 def moments(found: Correlations, names: list[str], n: int) -> tuple[Sample, bool]:
