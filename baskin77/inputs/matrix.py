@@ -107,6 +107,7 @@ def _completed(values: Matrix, has_sds: bool, place: str) -> tuple[Matrix, list[
         np.allclose(pairs, values.T[apart]) and len(values) > 2 and len(np.unique(pairs)) > 1
     )
     in_range = (abs(pairs) <= 1).mean() > 0.5 and ((diagonal == 1).mean() > 0.5 or has_sds)
+    in_range &= bool((abs(pairs) % 1 > 0).any() or not pairs.any())  # not rows of 0s and 1s
     if np.isnan(pairs).mean() > 0.5 or not (is_symmetric or in_range):
         raise NotAMatrix(f"{place}: not a square or triangular matrix of correlations")
     # A full square with another diagonal is more likely of covariances, which the check refuses.
