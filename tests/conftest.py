@@ -44,4 +44,12 @@ def cement():
 def audit():
     import baskin77
 
-    return baskin77.audit(replays=200)
+    return baskin77.audit()
+
+
+@pytest.fixture(scope="session")
+def bank():
+    """The smallest that can say yes."""
+    from baskin77.findings.gather import load
+
+    return load(None, 600, 1977, None, False)[1]

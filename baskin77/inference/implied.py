@@ -22,7 +22,7 @@ def linearised(tables: Matrix) -> Matrix:
 
 def restored(values: Matrix, errors: Matrix | float = 0) -> tuple[Matrix, Matrix]:
     """Linearised cells and their standard errors, on the printed scale again."""
-    slope = np.exp(np.where(_LOGGED, np.minimum(values, 100), 0))
+    slope = np.exp(np.where(_LOGGED, np.minimum(values, 50), 0))
     return np.where(_LOGGED, slope - UNITS, values), slope * errors
 
 

@@ -1,12 +1,11 @@
-"""Inferring populations, and the results that are stored because they are slow."""
+"""Fitting one set of populations to tables."""
 
 import numpy as np
 import pytest
 from pytest import approx
 
 import baskin77
-from baskin77.inference import stored
-from baskin77.inference.model import Model
+from baskin77.inference.calibration.model import Model
 from baskin77.inputs.cells import read_cells
 from baskin77.inputs.deck import read_deck
 from baskin77.inputs.populations import study_deck
@@ -29,18 +28,14 @@ def two():
     return baskin77.calibrate(TWO, seed=1)
 
 
-def test_every_shipped_set_is_admissible_and_has_its_own_predictors():
-    sets = [study_deck(), *stored.ensemble()]
-    assert len({member[0].matrix[:-1, :-1].tobytes() for member in sets}) == len(sets) > 20
+def test_the_bundled_deck_and_a_new_fit_are_admissible(two):
     leak = 1 - leaked_error_variance(as_array(baskin77.tables()))[:, 1]
-    for member in sets:
-        assert [p.rho2 for p in member] == approx(leak, abs=0.002)  # twice the leak's rounding
-        for p in member:
-            level, predictors = p.name[0], p.matrix[:-1, :-1]
-            assert np.linalg.eigvalsh(predictors)[::-1] == approx(EIGENVALUES[level], abs=0.005)
-            assert level == "H" or not outside_band(predictors[PAIRS], level).any()
-            assert abs(outside_band(p.matrix[-1, :-1], VALIDITY_BANDS[p.name])).max() < 0.04
-            assert np.linalg.eigvalsh(p.matrix)[0] > 0
+    for p in [*study_deck(), *two.populations]:
+        assert p.rho2 == approx(leak[POPULATIONS.index(p.name)], abs=0.002)  # twice its rounding
+        level, predictors = p.name[0], p.matrix[:-1, :-1]
+        assert np.linalg.eigvalsh(predictors)[::-1] == approx(EIGENVALUES[level], abs=0.005)
+        assert level == "H" or not outside_band(predictors[PAIRS], level).any()
+        assert abs(outside_band(p.matrix[-1, :-1], VALIDITY_BANDS[p.name])).max() < 0.04
 
 
 def test_a_made_up_study_is_recovered():
@@ -74,7 +69,7 @@ def test_the_command_writes_a_deck_and_overwrites_nothing(tmp_path, two):
     TWO.to_csv(tables := tmp_path / "tables.csv", sep=";", decimal=",", index=False)
     command = "calibrate", "--tables", tables, "--seed", 1, "-o", (deck := tmp_path / "two.deck")
     assert cli(*command).exit_code == 0
-    assert deck.read_text() == two.deck and len(read_deck(deck)) == 2
+    assert deck.read_text("utf-8") == two.deck and len(read_deck(deck)) == 2
     assert "already exists" in refusal(*command)
 
 

@@ -1,0 +1,26 @@
+"""The corrected cells, on planted scores."""
+
+import numpy as np
+from pytest import approx
+
+from baskin77.findings import corrected
+from tests.findings.test_ridge import table
+from tests.planted import PRINTED, READINGS, T, study
+
+
+def test_each_cell_has_its_own_numbers():
+    own = np.arange(60).reshape(15, 4) / 100
+    values = {"ridge": own, READINGS[3]: own + 0.1, READINGS[4]: own - 0.2, "forward n-2": 0.5}
+    planted = study(values | {"ridge as programmed": 2 * own}, 0.01)
+    cells = table(corrected.cells(planted, PRINTED), "population", "n", "method", "metric")
+    assert cells.loc["M1", 100, "ridge", "i1"].tolist() == approx(
+        ["9c", PRINTED[5, 2, 11], 0.44, 0.22, 0.01, 0.22 - 0.01 * T, 0.22 + 0.01 * T, 0.02, 0.32],
+        abs=1e-9,
+    )
+    assert cells.loc["L1", 25, "forward", "mse"].tolist()[3:] == approx([1, 0, 1, 1, 0.5, 1])
+
+
+def test_no_score_passes_its_limit():
+    cells = table(corrected.cells(study({"ridge": 12}), PRINTED), "method", "metric").loc["ridge"]
+    limits = {"adj_r2": 1, "i1": 1, "i2": 1, "predictors": 10, "mse": 12, "cost1": 12, "cost2": 12}
+    assert cells.groupby("metric")["high"].max().to_dict() == approx(limits)

@@ -1,0 +1,93 @@
+"""Which program ran: on made-up studies, and on normal numbers with a planted shift."""
+
+import types
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+from scipy import stats
+
+from baskin77.findings import defects
+from baskin77.inference.implied import SHAPE
+from baskin77.inference.studies import OTHER_PROGRAMS
+from baskin77.study.design import CELLS
+from tests.planted import made_up
+
+NONE_ASIDE = np.zeros(1170, bool)
+CELL = 0, 0, CELLS.index(("ridge", "i1"))
+
+
+def one_cell(values):
+    tables = np.ones((len(values), *SHAPE))
+    tables[:, *CELL] = values
+    return tables
+
+
+def weighed(position, gap, stretch=1.0):
+    """One cell varies, with a mean of 3 and an SD of 1. The other program moves it by `gap`."""
+    usual = stats.zscore(np.linspace(-1, 1, 101), ddof=1)
+    model = types.SimpleNamespace(
+        discriminant=lambda shifts, aside: 2 * np.sign(gap) * (shifts != 0)
+    )
+    bank = types.SimpleNamespace(held_out=one_cell(3 + usual), cells=model)
+    runs = one_cell(3 + usual), one_cell(3 + gap + stretch * usual)
+    return defects.other_listing("x", bank, one_cell([3 + position])[0], NONE_ASIDE, *runs)
+
+
+@pytest.mark.parametrize(
+    ("position", "gap", "verdict"),
+    [
+        (0, 6, "disfavoured"),
+        (0, -6, "disfavoured"),
+        (6, 6, "favoured"),
+        (0, 2.7, "disfavoured"),
+        (0, 2.55, "cannot tell"),
+        (2.7, 1, "favoured"),
+        (2.55, 1, "cannot tell"),
+        (2.9, 6, "disfavoured"),
+        (3.1, 6, "favoured"),
+        (5.5, 100, "disfavoured"),
+        (50, 100, "cannot tell"),  # it is like neither
+        (40, 100, "cannot tell"),
+        (60, 100, "cannot tell"),
+    ],
+)
+def test_the_nearer_program_wins_if_the_other_is_rejected(position, gap, verdict):
+    row = weighed(position, gap)
+    power = stats.norm.cdf(abs(gap) - stats.t.isf(stats.norm.sf(2.58), 100))
+    assert row[1:] == approx((verdict, 1, abs(gap), power, position, abs(gap) - position), abs=2e-3)
+
+
+def test_a_program_whose_shift_varies_is_harder_to_reject():
+    assert weighed(0, 6.5, stretch=3)[1:4:2] == approx(("cannot tell", 6.5), abs=2e-3)
+    assert weighed(0, 6.5, stretch=3).z_other == approx(6.5 / 3, abs=2e-3)
+    assert weighed(0, 6.5, stretch=0.2).z_other == approx(6.5, abs=2e-3)
+    assert weighed(1, 0) == ("x", "cannot tell", 0, 0, 0, 0, 0)
+
+
+def test_noise_alone_is_no_shift(bank):
+    ours, other = bank.programs[0][:10], bank.programs[0][10:20]
+    assert defects.weigh(bank, bank.held_out[50], NONE_ASIDE, ours, other).ours == "cannot tell"
+
+
+def verdicts(bank, tables, misfit=False):
+    return {row.name: row.tables for row in defects.defects(bank, tables, NONE_ASIDE, misfit)}
+
+
+@pytest.mark.parametrize("defect", ["ridge-uncentred", "ridge-k-cap", "no-intercept-error"])
+def test_a_defect_that_did_not_run_is_found_out(bank, defect):
+    assert verdicts(bank, made_up(bank, 2)[1])[defect] == "favoured"
+    found = verdicts(bank, made_up(bank, 2, OTHER_PROGRAMS[defect])[1], misfit=True)
+    assert found.pop(defect) == "disfavoured" and set(found.values()) == {"", "cannot tell"}
+
+
+def test_a_defects_effect_is_confined_to_its_tables(bank):
+    effects = pd.DataFrame(defects.effects(bank)).query("off == 'bayes2-alias'")
+    assert len(effects) == 6 and set(effects["method"]) == {"bayes2"}
+    i2 = effects.query("metric == 'i2'")
+    means = bank.programs[0][..., CELLS.index(("bayes2", "i2"))].mean(axis=1)
+    assert i2["change"].tolist() == approx(means.mean(axis=0)) == i2["programmed"].tolist()
+    assert i2["mcse"].tolist() == approx(stats.sem(means))
+    shift = defects.shift(bank, "bayes2-alias")[..., CELLS.index(("bayes2", "i2"))]
+    assert shift == approx(np.full((15, 3), np.log(2)), abs=0.005)

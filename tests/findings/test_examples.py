@@ -1,0 +1,43 @@
+"""The worked examples. His printed numbers are the known answers."""
+
+import numpy as np
+import pandas as pd
+from pytest import approx
+
+from baskin77.findings import examples
+
+ROWS = pd.DataFrame(examples.worked_examples())
+
+
+def test_all_agree_but_those_with_a_cause():
+    wrong = ROWS[~ROWS["agrees"]]
+    assert wrong["printed"].tolist() == [
+        *(".085", "2.2", ".55"),
+        *("10.07", ".84"),
+        *("2.76", "4.01", "10.07", "1"),
+    ]
+    assert ((ROWS["note"] != "") == ~ROWS["agrees"]).all() and ROWS["example"].nunique() == 7
+    # From his own products; from the root of 10; and from his sums of squares, the right way round
+    by_hand = [0.0641, 2 / 3 * 10**0.5, 10**0.5 / 6, 0.85, 2.41 + 1.59, 1.16 + 1.59, 2]
+    assert wrong["computed"].iloc[[0, 1, 2, 4, 5, 6, 8]].tolist() == approx(by_hand, rel=0.005)
+    y = np.array(examples.source("appendix_b")["y"])
+    y[1] = -1.4
+    assert wrong["computed"].iloc[7] == approx(16 * y.var() - 10.07, abs=0.01)
+
+
+def test_no_more_is_allowed_than_rounding_explains():
+    allowed = ROWS.set_index("quantity")["allowed"]
+    named = ["Likelihood, P = 0.01", "Their sum", "Ridge weight at k = .25, 1", "Loss, both"]
+    assert allowed[named].tolist() == approx([0.00005, 0.00025, 0.0105, 0.1])
+    assert allowed["The eigenvalues' mean, low"] == approx(0.005 + 3 * 0.01 / 120**0.5)
+    assert ROWS.query("example.str.startswith('Lord')")["allowed"].max() < 0.01
+
+
+def test_which_readings_drop_5_and_7():
+    found = {(row.threshold_at, row.drops, row.passes) for row in examples.readings()}
+    assert found == {
+        ("any", "4 5 7", False),
+        ("zero", "5 7", True),
+        ("one", "4 5 7", False),
+        ("all", "5 7", True),
+    }

@@ -1,0 +1,58 @@
+"""The whole audit of made-up studies."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import baskin77
+from baskin77.findings import gather
+from baskin77.findings.columns import notes
+from baskin77.inference.studies import OTHER_PROGRAMS
+from baskin77.reporting.audit import TABLES
+from baskin77.study.cells import as_frame
+from tests.planted import PRINTED, edited, made_up
+
+
+def test_a_slip_changes_no_verdict(bank):
+    clean = made_up(bank, 3)[1]
+    slipped = edited(clean, ("L1", 25, "bayes1", "cost1", 99))
+    before, after = (gather.gather(tables, bank, []) for tables in (clean, slipped))
+    assert (before.reproduces, after.reproduces, len(after.suspects)) == ("yes", "yes", 1)
+    assert before.claims == after.claims and before.ridge_verdicts == after.ridge_verdicts
+    assert after.corrected == gather.corrected_cells(slipped, bank)
+    assert after.edited_cells == (slipped != PRINTED).sum()
+    blamed = {row.defect for row in after.claims}
+    assert "ridge-raw-scale" in blamed and "no-intercept-error" not in blamed
+    for name, row in TABLES.items():
+        assert list(notes(row)) == list(row._fields) and row.__doc__
+        assert bool(getattr(after, name)) == (name != "listing"), name
+    assert {row.claim for row in after.claim_readings} == {
+        row.claim for row in after.claim_figures if not np.isnan(row.stated)
+    }
+
+
+def test_nothing_is_inferred_from_another_programs_tables(bank):
+    found = gather.gather(made_up(bank, 3, OTHER_PROGRAMS["ridge-raw-scale"])[1], bank, [])
+    assert found.reproduces == "no" and {row.verdict for row in found.ridge_verdicts} == {
+        "undecided"
+    }
+    assert [row.name for row in found.defects if row.tables == "disfavoured"] == ["ridge-raw-scale"]
+    assert pd.DataFrame(found.corrected)["corrected"].isna().all()
+
+
+def test_tables_that_disfavour_a_defect_are_not_said_to_reproduce(bank):
+    found = gather.gather(made_up(bank, 3, OTHER_PROGRAMS["ridge-uncentred"])[1], bank, [])
+    assert found.reproduces != "yes"
+
+
+@pytest.mark.parametrize("value", [np.nan, 1e9, -1e12])
+def test_a_missing_or_absurd_cell_is_named(value):
+    tables = as_frame({"value": edited(PRINTED, ("H2", 50, "ridge", "mse", value))})
+    with pytest.raises(baskin77.InputError, match="H2, N=50, ridge, mse is missing or imposs"):
+        gather.load(tables, 40, 1, None, False)
+
+
+@pytest.mark.parametrize("replays", [39, 10_001])
+def test_the_banks_size_has_limits(replays):
+    with pytest.raises(baskin77.InputError, match="from 40 to 10,000"):
+        gather.load(None, replays, 1, None, False)

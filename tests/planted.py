@@ -1,0 +1,60 @@
+"""Studies whose right answers are known by construction."""
+
+import numpy as np
+from scipy import stats
+
+import baskin77
+from baskin77.engine.options import AS_PROGRAMMED
+from baskin77.findings.claims import Claim
+from baskin77.findings.comparisons import Corrected
+from baskin77.inference import studies
+from baskin77.inference.prior import draw_studies
+from baskin77.study.cells import as_array, cell_keys, rounded
+
+PRINTED = as_array(baskin77.tables())
+READINGS = list(studies.READINGS)
+HELD_OUT = 40
+T = stats.t.isf(0.025, HELD_OUT)  # so an error of e gives an interval of T e either way
+
+
+def scores(values=None, error=1e-6):
+    """Every fit scores 1, but for `values`: by fit, or by fit and metric; "ridge" is any reading.
+
+    A value is a number, or broadcasts to 15 populations by 4 sizes. Only ridge has an error.
+    """
+
+    def score(fit, metric):
+        names = [fit, "ridge"] if fit in READINGS else [fit]
+        keys = [key for name in names for key in ((name, metric), name) if key in (values or {})]
+        value = np.broadcast_to(values[keys[0]] if keys else 1.0, (15, 4))
+        errors = np.r_[0, np.resize([error, -error], 2 * HELD_OUT)] * (len(names) > 1)
+        return value + errors[:, None, None]
+
+    return score
+
+
+def study(values=None, error=1e-6):
+    return Corrected(scores(values, error))
+
+
+def by_population(*values):
+    """The last value fills the rest."""
+    return np.r_[values, [values[-1]] * (15 - len(values))][:, None]
+
+
+def claim(kind, compare="ridge > forward: i1", **fields):
+    return Claim("Topic", "test", "Results", "Text", kind, compare.split("; "), **fields)
+
+
+def edited(cells, *changes):
+    cells = cells.copy()
+    for *cell, value in changes:
+        cells.flat[cell_keys().index(tuple(cell))] = value
+    return cells
+
+
+def made_up(bank, seed, options=AS_PROGRAMMED, nested=False):
+    """The populations and rounded tables of a study that the bank has not seen."""
+    rng = np.random.default_rng(seed)
+    (matrices,) = draw_studies(rng, bank.rho2, 1)
+    return matrices, rounded(studies.tables(rng, matrices, nested, [options])[0])
