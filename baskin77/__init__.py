@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from baskin77.programs.run import run as run
     from baskin77.programs.run import trace as trace
     from baskin77.reporting.audit import audit as audit
-    from baskin77.reporting.build import report as report
+    from baskin77.reporting.paper.build import report as report
     from baskin77.reporting.tables import tables as tables
     from baskin77.selection.select import select as select
 
@@ -26,7 +26,7 @@ _HOMES = {
     "calibrate": "inference.calibration.calibrate",
     "diff": "programs.diff",
     "replay": "engine.replay",
-    "report": "reporting.build",
+    "report": "reporting.paper.build",
     "run": "programs.run",
     "select": "selection.select",
     "simulate": "engine.simulate",

@@ -1,11 +1,10 @@
-"""Draw the README's figure again: the report's first picture."""
+"""Draw the README's figure again: the report's opening picture."""
 
 from pathlib import Path
 
 import baskin77
-from baskin77.reporting.plots import pictures
+from baskin77.reporting.paper.plots import readme_picture
 
 target = Path(__file__).parent.parent / "docs" / "ridge.svg"
-((_, svg),) = pictures(baskin77.audit(progress=True))["headline"]
-target.write_text(svg, encoding="utf-8")
+target.write_text(readme_picture(baskin77.audit(progress=True)), encoding="utf-8", newline="\n")
 print(f"Wrote {target}")

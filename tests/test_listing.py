@@ -4,12 +4,12 @@ import re
 from pathlib import Path
 
 import port
-from baskin77.programs.pairing import port_lines
 from baskin77.study.design import DEFECTS
 from baskin77.study.pages import SECTIONS
 from legacy import listing
 from tests import test_defects
 from tests.helpers import ROOT
+from tests.pairing import port_lines
 
 STATEMENTS = listing.statements()
 NUMBERS = {statement.number for statement in STATEMENTS}

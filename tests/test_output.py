@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from baskin77.output import check_writable, to_csv, write_whole
-from baskin77.reporting.folder import check_folder, write_folder
+from baskin77.reporting.paper.folder import check_folder, write_folder
 
 OLD = {"index.html": "old", "cells.csv": "old", "gone.csv": "old", "edited.csv": "old"}
 NEW = {"index.html": "new", "cells.csv": "new", "added.csv": "new"}

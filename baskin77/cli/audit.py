@@ -51,7 +51,7 @@ def report(output: Path, **rest: Any) -> None:
     It is one HTML file, with its data as CSV and a manifest. Exits 1 if the port differs from
     the Fortran.
     """
-    from baskin77.reporting.build import report
+    from baskin77.reporting.paper.build import report
 
     result = report(output, progress=True, **rest)
     click.echo(result.index)

@@ -12,7 +12,6 @@ from typing import Any
 
 from baskin77 import __version__
 from baskin77.errors import InputError
-from baskin77.inference import stored
 from baskin77.output import check_can_write, reported_as, scratch_folder, to_json
 from baskin77.programs.diff import Comparison
 from baskin77.reporting.audit import Audit
@@ -20,12 +19,17 @@ from baskin77.study.design import DATA, LISTING_SEED
 
 MANIFEST = "manifest.json"
 _LIBRARIES = ("numpy", "scipy", "pandas", "numba", "matplotlib", "fortranformat")
-_SOURCES = ("legacy/*/*.f*", "legacy/*.csv", "port/*.py", "imsl_shims/*.py", "baskin77/data/**/*.*")
+_SOURCES = (
+    *(f"{package}/**/*.py" for package in ("baskin77", "imsl_shims", "legacy", "port")),
+    *("baskin77/data/**/*.*", "baskin77/**/templates/**/*.*", "legacy/*.csv"),
+    *(f"legacy/*/*.{suffix}" for suffix in ("f", "f90", "pyf")),
+)
 
 
 def manifest(audit: Audit, comparison: Comparison) -> dict[str, Any]:
     root = DATA.parent.parent
-    inputs = sorted(path for pattern in _SOURCES for path in root.glob(pattern))
+    names = {path.relative_to(root).as_posix() for each in _SOURCES for path in root.glob(each)}
+    inputs = {name: _digest((root / name).read_bytes()) for name in sorted(names)}
     return {
         "versions": {"baskin77": __version__, "python": platform.python_version()}
         | {name: metadata.version(name) for name in _LIBRARIES},
@@ -33,13 +37,8 @@ def manifest(audit: Audit, comparison: Comparison) -> dict[str, Any]:
         "fortran": {"compared_with": comparison.against} | comparison.compiler,
         "seeds": {"replays and random cases": audit.seed, "the 1977 program": LISTING_SEED},
         "replays": audit.replays,
-        "stored": {
-            name: {key: stored.record(name)[key] for key in ("command", "seed")}
-            for name in stored.NAMES
-        },
-        "inputs": {
-            path.relative_to(root).as_posix(): _digest(path.read_bytes()) for path in inputs
-        },
+        "inputs_digest": _digest(json.dumps(inputs).encode()),
+        "inputs": inputs,
     }
 
 
