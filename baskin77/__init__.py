@@ -9,11 +9,11 @@ if TYPE_CHECKING:
     from baskin77.engine.replay import replay as replay
     from baskin77.engine.samples import simulate_samples as simulate_samples
     from baskin77.engine.simulate import simulate as simulate
-    from baskin77.inference.calibration.calibrate import calibrate as calibrate
     from baskin77.programs.diff import diff as diff
     from baskin77.programs.run import run as run
     from baskin77.programs.run import trace as trace
     from baskin77.reporting.audit import audit as audit
+    from baskin77.reporting.calibrate import calibrate as calibrate
     from baskin77.reporting.paper.build import report as report
     from baskin77.reporting.tables import tables as tables
     from baskin77.selection.select import select as select
@@ -23,7 +23,7 @@ __version__ = "0.1.0"
 # Imported on first use, so that no command waits for another's libraries.
 _HOMES = {
     "audit": "reporting.audit",
-    "calibrate": "inference.calibration.calibrate",
+    "calibrate": "reporting.calibrate",
     "diff": "programs.diff",
     "replay": "engine.replay",
     "report": "reporting.paper.build",

@@ -1,7 +1,7 @@
 """`simulate`: the command on the engine."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -17,9 +17,6 @@ from baskin77.cli.shared import (
 )
 from baskin77.errors import InputError
 from baskin77.study.design import DEFECTS, SAMPLES
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _SCALE = click.Choice(["standardised", "raw"], False)
 
@@ -52,10 +49,11 @@ _SCALE = click.Choice(["standardised", "raw"], False)
 def simulate(populations: tuple[Path, ...], differences: bool, csv: bool, **rest: Any) -> None:
     """Run the study, with each 1977 defect on or off.
 
-    POPULATIONS are decks, or .csv correlation matrices with the criterion last. With none it
-    runs the 15 bundled ones, which are inferred.
+    POPULATIONS are decks, or correlation matrices (.csv or .xlsx) with the criterion last.
+    With none it runs the 15 bundled ones, which are inferred.
     """
     from baskin77.engine.simulate import simulate
+    from baskin77.reporting.simulation import grid
 
     result = simulate(populations or None, progress=True, **rest)
     if differences and len(result.methods) < 2:
@@ -64,22 +62,6 @@ def simulate(populations: tuple[Path, ...], differences: bool, csv: bool, **rest
     if csv:
         print_csv(frame)
     else:
-        click.echo(_grid(frame))
+        click.echo(grid(frame))
     for caution in result.cautions:
         note(caution)
-
-
-def _grid(frame: "pd.DataFrame") -> str:
-    keys = list(frame.columns[:-3])
-    cells = frame.assign(text=list(map(_with_error, frame["value"], frame["mcse"])))
-    metrics = list(frame["metric"].unique())
-    grid = cells[keys].iloc[:: len(metrics)].copy()
-    grid[metrics] = cells["text"].to_numpy().reshape(-1, len(metrics))
-    return f"Means, with Monte Carlo errors in brackets\n{grid.to_string(index=False)}"
-
-
-def _with_error(value: float, error: float) -> str:
-    if value != value:
-        return "undefined"
-    decimals = min(max(1 - int(f"{error:e}".split("e")[1]), 0), 7) if error > 0 else 3
-    return f"{value:.{decimals}f} ({error:.{decimals}f})"

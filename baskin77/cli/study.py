@@ -65,7 +65,7 @@ def calibrate(output: Path, force: bool, **rest: Any) -> None:
     Many sets of populations fit, and each seed gives another. Only the cells for the sample
     sizes in --fit-n are read.
     """
-    from baskin77.inference.calibration.calibrate import calibrate
+    from baskin77.reporting.calibrate import calibrate
 
     check_writable(output, force)
     result = calibrate(progress=True, **rest)

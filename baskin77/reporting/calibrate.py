@@ -23,7 +23,7 @@ MAX_SIZES = 5
 POOR_FIT = 2.5  # RMS z; fits to made-up studies stay near 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False, eq=False)
 class Calibration:
     populations: list[Population]  # inferred: many others fit as well
     cells: pd.DataFrame  # population, n, method, metric, value, z, used
@@ -56,6 +56,12 @@ class Calibration:
             )
         return found
 
+    def __repr__(self) -> str:
+        return f"<Calibration: {len(self.populations)} population(s), {len(self.cells):,} cells>"
+
+    def _repr_html_(self) -> str:
+        return str(self.summary._repr_html_())
+
 
 def calibrate(
     tables: Any = None,
@@ -65,9 +71,28 @@ def calibrate(
     workers: int | None = None,
     progress: bool = False,
 ) -> Calibration:
-    """Infer the populations that `tables` name (a file or DataFrame; by default, as printed).
+    """Fit one set of populations to tables. Many sets fit, and each seed gives another.
 
-    Only the cells for the sample sizes in `fit_n` are read.
+    Parameters
+    ----------
+    tables : path or DataFrame, optional
+        Cells for any of the 15 populations, laid out as `tables()` is. By default, as printed.
+    fit_n : int or list of int
+        Only the cells for these sample sizes are read.
+    seed, workers, progress : int; int; bool
+        The random seed, the number of threads, and whether to show a progress bar.
+
+    Returns
+    -------
+    Calibration
+        `.populations` for `simulate` or `run`, the same as the text of a `.deck`, how well they
+        fit in `.summary` and `.cells`, and `.cautions`.
+
+    Examples
+    --------
+    >>> import baskin77
+    >>> baskin77.calibrate(baskin77.tables().query("population == 'L1'"))
+    <Calibration: 1 population(s), 26 cells>
     """
     sizes, seed = sorted(whole_numbers("N to fit", fit_n, MIN_N, MAX_N)), valid_seed(seed)
     if len(sizes) > MAX_SIZES:
