@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from baskin77.reporting.tables import tables as tables
     from baskin77.selection.select import select as select
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Imported on first use, so that no command waits for another's libraries.
 _HOMES = {

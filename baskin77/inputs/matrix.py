@@ -1,7 +1,6 @@
 """A correlation matrix, as programs save it and as journals and SPSS print it."""
 
 import re
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +12,7 @@ from baskin77.inputs import layout
 from baskin77.inputs.matrix_layout import MEAN_AND_SD, VALUE, Cell, NotAMatrix, arrange
 from baskin77.inputs.numbers import MINUS_SIGNS, shown_mark, to_number
 from baskin77.inputs.table import Dialect
-from baskin77.inputs.text import Text, read_text
+from baskin77.inputs.text import Text
 
 _MOST_ROWS, _MOST_BYTES = 2000, 25_000_000
 _NOTE = re.compile(
@@ -30,10 +29,6 @@ class Correlations(NamedTuple):
     n: int | None
     place: str
     notes: list[str]
-
-
-def read_matrix(path: Path) -> pd.DataFrame:
-    return matrix_in_text(read_text(path), Dialect()).matrix
 
 
 def matrix_in_text(text: Text, dialect: Dialect) -> Correlations:

@@ -1,16 +1,17 @@
 """Observations as each fold's cross-products, which give the whole and every training set."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from baskin77.arrays import Matrix
 from baskin77.engine.rules.stepwise import REDUNDANT
+from baskin77.engine.workers import in_order
 from baskin77.selection.sample import Sample, dependent, make_inert
 
 _SEED = 1977
-_BLOCK = 200_000  # values that are handled together, in the processor's cache
+_BLOCK = 600_000  # values that are handled together, in the processor's cache
 
 
 class Fold(NamedTuple):
@@ -52,34 +53,45 @@ def split(variables: list[np.ndarray], ranges: Matrix, count: int) -> Folds:
     n, width = len(variables[0]), len(variables)
     # Any centre near the mean keeps the precision.
     centres = np.array([x[:: n // 10_000 + 1].mean() for x in variables])
-    folds, cross = (
-        fold_of_each_row(variables, ranges, count),
-        np.zeros((count, width + 1, width + 1)),
-    )
-    step = max(_BLOCK // width, 100 * count)
-    block = np.ones((width + 1, min(step, n)))
-    for start in range(0, n, step):
-        order = np.argsort(folds[start : start + step], kind="stable")
-        rows = block[:, : len(order)]
-        for x, centre, scale, row in zip(variables, centres, ranges, rows, strict=False):
-            np.subtract(x[start : start + step].take(order), centre, out=row)
-            row *= 1 / scale
-        ends = np.cumsum(np.bincount(folds[start : start + step], minlength=count))
-        for fold, own in enumerate(np.split(rows, ends[:-1], axis=1)):
-            cross[fold] += own @ own.T
-    return Folds(cross, centres, ranges)
+    folds, step = fold_of_each_row(variables, ranges, count), max(_BLOCK // width, 100 * count)
+
+    def summed(starts: range) -> Matrix:
+        cross, block = np.zeros((count, width + 1, width + 1)), np.ones((width + 1, min(step, n)))
+        for start in starts:
+            order = np.argsort(folds[start : start + step], kind="stable")
+            rows = block[:, : len(order)]
+            for x, centre, scale, row in zip(variables, centres, ranges, rows, strict=False):
+                np.subtract(x[start : start + step].take(order), centre, out=row)
+                row *= 1 / scale
+            ends = np.cumsum(np.bincount(folds[start : start + step], minlength=count))
+            for fold, own in enumerate(np.split(rows, ends[:-1], axis=1)):
+                cross[fold] += own @ own.T
+        return cross
+
+    return Folds(np.sum(_in_halves(summed, n, step), axis=0), centres, ranges)
 
 
 def fold_of_each_row(variables: list[np.ndarray], ranges: Matrix, count: int) -> np.ndarray:
     """At random, but dealt in an order that the rows' values fix, not their places in the file."""
-    generator, n = np.random.default_rng(_SEED), len(variables[0])
+    generator, n, step = np.random.default_rng(_SEED), len(variables[0]), 50_000
     keys, weights = np.zeros(n), (1 + generator.random(len(variables))) / ranges
-    for start in range(0, n, step := 15_000):
-        for x, weight in zip(variables, weights, strict=True):
-            keys[start : start + step] += weight * x[start : start + step]
+
+    def weigh(starts: range) -> Matrix:
+        for start in starts:
+            for x, weight in zip(variables, weights, strict=True):
+                keys[start : start + step] += weight * x[start : start + step]
+        return keys
+
+    _in_halves(weigh, n, step)
     folds = np.empty(n, np.int16)
     folds[np.argsort(keys)] = generator.permutation(n) % count
     return folds
+
+
+def _in_halves(work: Callable[[range], Matrix], n: int, step: int) -> list[Matrix]:
+    """Alternate blocks of rows go to two threads, if there are enough."""
+    halves = [range(first, n, 2 * step) for first in (0, step) if first < n]
+    return list(in_order(work, halves, len(halves)))
 
 
 def _moments(cross: Matrix, negligible: Matrix | float = 0) -> tuple[int, Matrix, Matrix, Matrix]:

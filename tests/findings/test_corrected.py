@@ -20,6 +20,13 @@ def test_each_cell_has_its_own_numbers():
     assert cells.loc["L1", 25, "forward", "mse"].tolist()[3:] == approx([1, 0, 1, 1, 0.5, 1])
 
 
+def test_the_programmed_cells_are_the_estimate_itself():
+    found = corrected.programmed(
+        lambda fit, metric: np.arange(3.0)[:, None, None] * np.ones((15, 4))
+    )
+    assert found.shape == PRINTED.shape and not found.any()
+
+
 def test_no_score_passes_its_limit():
     cells = table(corrected.cells(study({"ridge": 12}), PRINTED), "method", "metric").loc["ridge"]
     limits = {"adj_r2": 1, "i1": 1, "i2": 1, "predictors": 10, "mse": 12, "cost1": 12, "cost2": 12}

@@ -5,6 +5,7 @@ import pytest
 from pytest import approx
 
 from baskin77.findings import in_print
+from baskin77.study.design import CELLS
 from tests.findings.test_claims import GRID
 from tests.planted import PRINTED, claim, edited
 
@@ -66,6 +67,15 @@ def test_a_lower_score_can_be_the_claim():
     lower = claim("average", "ridge < forward: mse", scope=["25 L1"])
     answers = [in_print.follows(lower, with_ridge(v, metric="mse")) for v in (0.09, 0.1, 0.101)]
     assert answers == ["yes", "yes", "no"]
+
+
+def test_only_the_compared_cells_are_nudged_and_each_its_own_way():
+    least, printed, most = in_print._unrounded(claim("every", "bayes1 < ridge: cost1"), FLAT)[
+        :, 0, 0
+    ]
+    moved = {cell: step for cell, step in zip(CELLS, most - printed, strict=True) if step}
+    assert moved == approx({("bayes1", "cost1"): -0.00499, ("ridge", "cost1"): 0.00499})
+    assert least + most == approx(2 * printed)
 
 
 def test_both_ends_of_a_range_must_match():

@@ -58,6 +58,21 @@ def test_a_stated_percentage(corrected, options, label, defect):
     assert (row.label, row.defect, row.misworded) == (label, defect, False)
 
 
+def test_a_defect_that_hid_a_little_is_no_artefact():
+    two = claim("percent", stated=2)
+    found = judged(two, {"ridge": 1.05, READINGS[1]: 1.0325}, 1.024, 1e-5, without=1.05)[0]
+    assert found[-2:] == ("bug", "different size")
+    found = judged(
+        claim("percent", stated=20),
+        {"ridge": 1.02, READINGS[1]: 1.31},
+        1.304,
+        1e-5,
+        1.02,
+        (1.2, 1.2),
+    )
+    assert found[0][-2:] == ("bug", "different size")
+
+
 def test_a_small_percentage_may_be_out_by_a_point():
     small = claim("percent", stated=1)
     found = [judged(small, c, 1.01, 1e-5)[0].label for c in (1.001, 1.019, 1.021)]

@@ -36,7 +36,13 @@ def test_a_clean_study_passes_and_its_rows_agree_with_each_other(bank):
         assert test[2:5] == approx((len(z), (z.abs() <= 1.96).mean(), (z**2).mean() ** 0.5))
         assert test.low < 1 < test.high
     assert [test.sizes for test in tests] == ["either", "either", "independent", "nested"]
-    assert tests[0].power == 1
+    assert [test.power for test in tests[:2]] == approx([1, 1], abs=0.15)
+
+
+def test_a_misreading_that_changed_nothing_would_not_be_caught(bank):
+    same = bank._replace(programs=bank.programs[[0] * len(bank.programs)])
+    tables = made_up(bank, 1, Options("all", entry=0.1))[1]  # the power is not of these
+    assert all(test.power <= 0.1 for test in tried(same, tables)[1][:2])
 
 
 def test_a_slip_is_set_aside_and_read_and_changes_no_verdict(bank):

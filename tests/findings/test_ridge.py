@@ -59,6 +59,11 @@ def test_one_rival_ahead_is_enough_and_noise_decides_nothing():
         assert found.loc["i2", 100]["verdict"].tolist() == verdicts
 
 
+def test_a_tie_wins_no_population():
+    rows = pd.DataFrame(ridge.readings(study())).query("summary == 'populations won'")
+    assert rows[["lead", "low", "high"]].drop_duplicates().values.tolist() == [[0, 0, 15]]
+
+
 def test_each_reading_and_summary_has_its_row():
     own = by_population(0.6, 1.095, 1.105, 1.3)
     values = {"ridge": 2, READINGS[6]: own, "bayes1": 1.1}

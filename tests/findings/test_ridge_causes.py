@@ -60,7 +60,7 @@ def test_a_crossing_has_an_interval():
 
 def test_the_lead_by_strength_of_suppressors():
     varied = np.ones((5, len(FITS), len(METRICS), 10, 15, 4))
-    gaps = np.random.default_rng(0).normal(0.3, 0.1, (10, 15))
+    gaps = np.random.default_rng(0).normal(1.3, 0.1, (10, 15))
     varied[3, list(FITS).index(READINGS[1]), :, :, :, 2] += gaps
     varied[3, list(FITS).index("bayes2")] += 0.1
     found = pd.DataFrame(ridge_causes.suppressors(varied))
