@@ -8,6 +8,7 @@ from markupsafe import Markup, escape
 
 from baskin77.errors import listed
 from baskin77.findings import replication
+from baskin77.findings.claims import ledger
 from baskin77.findings.columns import Answer
 from baskin77.findings.comparisons import READ_AS
 from baskin77.findings.gather import Findings
@@ -18,23 +19,27 @@ from baskin77.reporting.paper import appendices, listing, plots, prose
 from baskin77.study import bands, design
 from legacy.listing import repairs
 
-_DEFECT = re.compile(rf"(?<![\w-])({'|'.join(prose.DEFECTS)})(?![\w-])")
+_CLAIMS = {claim.id for claim in ledger()}
+_HYPHENATED = re.compile(r"\w+(?:-\w+)+")
 
 
 class Typesetter:
-    """Sets plain sentences as HTML. Defects become links, and are explained when first met."""
+    """Sets sentences as HTML. Names become links, and a defect is explained when first met."""
 
     def __init__(self) -> None:
         self.explained: set[str] = set()
 
     def __call__(self, text: str) -> Markup:
         text = re.sub(r"(?<![\w-])-(?=\.?\d)|(?<= )-(?= )", "−", text)
-        text = re.sub(r"(?<=\d)-(?=\d+\b(?!-))|(?<=\bi)-(?=iv\b)", "–", text)
-        html = escape(text.replace("'", "’").replace("rho^2", "ρ²"))
-        return Markup(_DEFECT.sub(self._link, re.sub(r"`(.+?)`", r"<code>\1</code>", html)))
+        text = re.sub(r"(?<![\w-])(\d+|i|[LMH]\d)-(\d+|iv|[LMH]\d)\b", r"\1–\2", text)
+        html = str(escape(text.replace("'", "’").replace("rho^2", "ρ²")))
+        return Markup(_HYPHENATED.sub(self._link, re.sub(r"`(.+?)`", r"<code>\1</code>", html)))
 
     def _link(self, match: re.Match[str]) -> str:
-        name = match[0]
+        if (name := match[0]) in _CLAIMS:
+            return f'<a href="#claim-{name}"><code>{name}</code></a>'
+        if name not in prose.DEFECTS:
+            return name
         words = "" if name in self.explained else f" ({prose.DEFECTS[name]})"
         self.explained.add(name)
         return f'<a href="#defect-{name}"><code>{name}</code></a>{words}'
@@ -52,6 +57,7 @@ def render(audit: Audit, comparison: Comparison, manifest: dict[str, Any]) -> st
         "prose": Typesetter(),
         "fixed": lambda value, decimals: labels.as_printed(value, decimals).replace("-", "−"),
         "percent": lambda share, decimals=0: f"{share:.{decimals}%}",
+        "signed": _signed,
         "commas": lambda number: f"{int(number):,}",
         "label": labels.LABELS.__getitem__,
         "scope": lambda term: labels.scopes([term]),
@@ -70,6 +76,10 @@ def render(audit: Audit, comparison: Comparison, manifest: dict[str, Any]) -> st
     return re.sub(r"\bN = ", "N\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}", html)
 
 
+def _signed(share: float) -> str:
+    return f"{share:+.1%}".replace("-", "−") if round(share, 3) else "under 0.1%"
+
+
 def _lookups(found: Findings) -> dict[str, Any]:
     return {
         "inferred": found.reproduces != Answer.NO,
@@ -78,4 +88,5 @@ def _lookups(found: Findings) -> dict[str, Any]:
         "validation": dict(found.validation),
         "read_as": READ_AS,
         "repairs": repairs(),
+        "size_heads": [f"N = {n}" for n in design.SIZES],
     }

@@ -25,10 +25,11 @@ from baskin77.reporting.paper.svg import ACCENT, EM, GREY, INK, PAPER
 from baskin77.reporting.summary import MEASURES
 from baskin77.study.design import FITTED_N, METRICS, POPULATIONS, SIZES
 
-THIRD, HALF = 19, 26  # widths of a panel, in ems
+THIRD, HALF = 19, 28.5  # widths of a panel, in ems
 _PRINTED: dict[str, Any] = {"marker": "o", "color": INK, "markerfacecolor": PAPER}
-_CORRECTED: dict[str, Any] = {"marker": "s", "color": ACCENT, "markersize": 3.5}
+_CORRECTED: dict[str, Any] = {"marker": "s", "color": ACCENT, "markersize": 3}
 _MEDIAN: dict[str, Any] = _CORRECTED | {"marker": "D", "markerfacecolor": PAPER, "markersize": 3.2}
+_GAPS = {"adj_r2": "Forward’s shortfall", "cost1": "Bayesian saving"}
 _GLYPHS = {"o": "●○", "s": "■□", "^": "▲△", "v": "▼▽", "D": "◆◇", "x": "××", "None": "──"}
 
 
@@ -71,7 +72,7 @@ def _opening(audit: Audit, panels: list[Axes]) -> list[Axes]:
         x = _sizes_along(axes, SIZES)
         axes.plot(x, printed, label="In his tables", zorder=3, **_PRINTED)
         means = _rows(audit.ridge_readings, metric=metric, summary="mean")
-        _bands(axes, x, means.groupby("n"), "Corrected, over the readings")
+        _bands(axes, x, means.groupby("n"), "Corrected: range over the readings")
         _finish(axes, MEASURES[metric].capitalize(), "Ridge’s lead")
     return panels
 
@@ -93,7 +94,7 @@ def _cells(audit: Audit) -> Axes:
     axes.set_yticks([], minor=True)
     axes.set_xticks(np.arange(len(METRICS)) + 0.4, [str(5 + i) for i in range(len(METRICS))])
     reach = max(150, 1.5 * cells["z"].abs().max())
-    axes.set(xlabel="His table", ylabel="Printed minus implied (z)", ylim=(-reach, reach))
+    axes.set(xlabel="His table", ylabel="z", ylim=(-reach, reach))
     axes.set_title(f"All {len(cells):,} cells, each given the rest")
     return axes
 
@@ -130,7 +131,7 @@ def population_leads(audit: Audit, claim: Claim) -> Matrix:
 
 
 def _by_population(audit: Audit, claim: Claim) -> list[Axes]:
-    panels, levels = [_panel(THIRD, 13) for _ in SIZES], [name[0] for name in POPULATIONS]
+    panels, levels = [_panel(THIRD, 15) for _ in SIZES], [name[0] for name in POPULATIONS]
     x = np.arange(len(levels)) + 0.7 * np.array([*map(list(LEVELS).index, levels)])
     leads = population_leads(audit, claim).swapaxes(0, 1)
     for axes, n, (printed, corrected, low, high) in zip(panels, SIZES, leads, strict=True):
@@ -140,16 +141,16 @@ def _by_population(audit: Audit, claim: Claim) -> list[Axes]:
         axes.use_sticky_edges = False
         axes.set_xticks(x, [name[1:] for name in POPULATIONS])
         _name_groups(axes, x, [LEVELS[level] for level in levels])
-        _finish(axes, f"N = {n}", "Gap, his way")
+        _finish(axes, f"N = {n}", _GAPS.get(claim.pairs[0].metric, "Ridge’s lead"))
     return _on_one_scale(panels)
 
 
 def _readings(audit: Audit) -> Iterator[Axes]:
     readings = numbered_readings(audit.findings)
-    groups = ["fit his example" if row.passes else "do not fit it" for row in readings.values()]
+    groups = ["match example" if row.passes else "fail example" for row in readings.values()]
     order, x = [row[1:3] for row in readings.values()], np.array([*readings])
     for metric in HIGHER_IS_BETTER:
-        panels = [_panel(THIRD, 12) for _ in SIZES]
+        panels = [_panel(THIRD, 12.5) for _ in SIZES]
         for axes, n in zip(panels, SIZES, strict=True):
             for summary, shift, style in (("mean", -0.16, _CORRECTED), ("median", 0.16, _MEDIAN)):
                 rows = _rows(audit.ridge_readings, metric=metric, n=n, summary=summary)
@@ -164,14 +165,14 @@ def _readings(audit: Audit) -> Iterator[Axes]:
 
 
 def _by_size(audit: Audit) -> Axes:
-    axes, rows = _panel(HALF, 15), _rows(audit.baselines, metric="i1")
+    axes, rows = _panel(HALF, 16), _rows(audit.baselines, metric="i1")
     _ridge_and_baselines(axes, audit, rows, "n", _sizes_along(axes, rows["n"].unique()))
     _finish(axes, "By sample size", "Lead in weight validity")
     return axes
 
 
 def _by_suppressors(audit: Audit) -> Axes:
-    axes, rows = _panel(HALF, 15), _rows(audit.suppressors, metric="i1", n=SIZES[-1])
+    axes, rows = _panel(HALF, 16), _rows(audit.suppressors, metric="i1", n=SIZES[-1])
     factors = rows["factor"].unique()
     _ridge_and_baselines(axes, audit, rows, "factor", factors)
     axes.set_xticks(factors, [_number(factor) for factor in factors])
@@ -182,10 +183,10 @@ def _by_suppressors(audit: Audit) -> Axes:
 
 def _ridge_and_baselines(axes: Axes, audit: Audit, rows: pd.DataFrame, by: str, x: Matrix) -> None:
     ridge = rows[rows["method"].isin(audit.readings["reading"])]
-    _bands(axes, x, ridge.groupby(by), "Corrected ridge, over the readings")
+    _bands(axes, x, ridge.groupby(by), "Corrected ridge, by reading")
     for fit, marker, colour, name in (
-        ("no dropping", "^", INK, "Ridge that drops no predictor"),
-        ("full", "v", GREY, "Least squares on all ten"),
+        ("no dropping", "^", INK, "Ridge, dropping nothing"),
+        ("full", "v", GREY, "Least squares"),
     ):
         if len(own := _rows(rows, method=fit)):
             axes.plot(x, own["lead"], marker=marker, color=colour, label=name)
@@ -194,7 +195,7 @@ def _ridge_and_baselines(axes: Axes, audit: Audit, rows: pd.DataFrame, by: str, 
 def _bands(axes: Axes, x: Matrix, groups: Any, name: str) -> None:
     for (low, high), alpha, label in (
         (("lead", "lead"), 0.6, name),
-        (("low", "high"), 0.2, "With their 95% intervals"),
+        (("low", "high"), 0.2, "Their 95% intervals"),
     ):
         ends = groups[low].min(), groups[high].max()
         axes.fill_between(x, *ends, color=ACCENT, alpha=alpha, linewidth=0, label=label)
@@ -205,9 +206,9 @@ def _rows(table: pd.DataFrame, **wanted: object) -> pd.DataFrame:
 
 
 def _panel(width: float, height: float) -> Axes:
-    left, bottom, top = 4.3 / width, 3.1 / height, 1.7 / height
+    left, bottom, top = 4.5 / width, 3.1 / height, 1.7 / height
     figure = Figure((width * EM / 72, height * EM / 72))
-    return figure.add_axes((left, bottom, 0.98 - left, 1 - bottom - top))
+    return figure.add_axes((left, bottom, 1 - 0.7 / width - left, 1 - bottom - top))
 
 
 def _sizes_along(axes: Axes, sizes: Sequence[int]) -> Matrix:
@@ -227,7 +228,7 @@ def _name_groups(axes: Axes, x: Matrix, groups: list[str]) -> None:
 def _finish(axes: Axes, title: str, ylabel: str) -> None:
     axes.axhline(0, color=INK, linewidth=0.6, zorder=1)
     axes.set(title=title, ylabel=ylabel)
-    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: _number(value)))
 
 

@@ -4,12 +4,16 @@ import math
 from typing import NamedTuple
 
 from baskin77.errors import listed
+from baskin77.findings.claims import Pair
+from baskin77.findings.comparisons import SUMMARIES
 from baskin77.findings.defects import Effect
 from baskin77.findings.examples import Reading
 from baskin77.findings.gather import Findings
 from baskin77.findings.labels import ClaimPart, Judgement, Label
+from baskin77.findings.ridge import EVERY_RIVAL, WON, RidgeVerdict
 from baskin77.inference.studies import LONG_SIZES
 from baskin77.reporting import claims
+from baskin77.reporting.labels import LABELS
 from baskin77.reporting.paper.appendices import grouped
 from baskin77.reporting.summary import MEASURES
 from baskin77.study.design import SIZES
@@ -52,15 +56,20 @@ class Conclusion(NamedTuple):
     claim: Judgement
     verdict: str  # its label, perhaps qualified
     reason: str
-    parts: dict[str, list[ClaimPart]]  # by scope
+    comparisons: list[str]
+    parts: dict[str, list[ClaimPart]]  # by scope, in the order of the comparisons
 
 
 def conclusions(found: Findings) -> dict[str, Conclusion]:
     """By the name of the claim."""
     parts, judged = grouped(found.claim_parts, "claim"), {}
     for row, sentence in claims.conclusions(found):
+        own = parts[row.claim]
+        comparisons = dict.fromkeys(
+            f"{LABELS[p.method]} {'above' if p.higher else 'below'} {LABELS[p.rival]}" for p in own
+        )
         verdict, reason = sentence.split(". ", 1)
-        judged[row.claim] = Conclusion(row, verdict, reason, grouped(parts[row.claim], "scope"))
+        judged[row.claim] = Conclusion(row, verdict, reason, [*comparisons], grouped(own, "scope"))
     return judged
 
 
@@ -85,6 +94,30 @@ def numbered_readings(found: Findings) -> dict[int, Reading]:
     return dict(enumerate(ordered, 1))
 
 
+def ridge_standings(found: Findings) -> dict[str, list[tuple[str, str]]]:
+    """By measure and size: whether ridge is best; and how the readings divide by the plain mean."""
+    standings: dict[str, list[tuple[str, str]]] = {}
+    for row in (row for row in found.ridge_verdicts if row.rival == EVERY_RIVAL):
+        ahead, behind = len(row.ahead_by_mean.split()), len(row.behind_by_mean.split())
+        counts = {"ahead": ahead, "behind": behind, "unclear": len(found.readings) - ahead - behind}
+        division = ", ".join(f"{count} {word}" for word, count in counts.items() if count)
+        if len(found.readings) in (ahead, behind) and (others := _dissent(found, row)):
+            division += f"; not confirmed by {others}"
+        standings.setdefault(MEASURES[row.metric], []).append((row.verdict, division))
+    return standings
+
+
+def _dissent(found: Findings, verdict: RidgeVerdict) -> str:
+    """The summaries that leave in doubt, under some reading, what the mean says under all."""
+    names = dict.fromkeys(
+        f"the {row.summary}" if row.summary in SUMMARIES else "leaving a population out"
+        for row in found.ridge_readings
+        if (row.metric, row.n) == verdict[:2] and row.summary != WON
+        if not (row.low > 0 if verdict.ahead_by_mean else row.high < 0)
+    )
+    return " or ".join(names)
+
+
 def crossings(found: Findings) -> str:
     def place(n: float) -> str:
         if n == math.inf:
@@ -103,12 +136,14 @@ def crossings(found: Findings) -> str:
 
 
 def largest_effects(found: Findings) -> dict[str, tuple[Effect, float]]:
-    """For each defect, the row of a table that it moves by the largest share; and its new mean."""
-    largest = {
-        name: max(rows, key=lambda row: abs(row.change / row.programmed))
-        for name, rows in grouped(found.effects, "off").items()
-    }
-    return {name: (row, row.programmed + row.change) for name, row in largest.items()}
+    """For each defect, the row of a table that it moves by the largest share; and that share."""
+    largest = {}
+    for name, rows in grouped(found.effects, "off").items():
+        # The aliased rows hold other scores than their names say, so they come last.
+        sound = [row for row in rows if not Pair(row.method, "", row.metric, 1).aliased]
+        shares = [(row, row.change / row.programmed) for row in sound or rows]
+        largest[name] = max(shares, key=lambda each: abs(each[1]))
+    return largest
 
 
 def culprits(found: Findings) -> str:
@@ -116,17 +151,16 @@ def culprits(found: Findings) -> str:
     names = [row.name for row in found.defects if row.name in blamed]
     if not names:
         return "No single defect accounts for most of the change in any claim."
-    return (
-        f"Where one defect accounts for most of the change in a claim, it is {' or '.join(names)}."
-    )
+    start = "Wherever one defect accounts for most of the change in a claim, that defect is"
+    return f"{start} {' or '.join(names)}."
 
 
 def nesting(found: Findings) -> str:
     worse = {row.sizes: row.share_worse for row in found.replication}
     independent, nested = worse["independent"], worse["nested"]
     looks = {
-        (False, True): "The sizes do not look nested",
-        (True, False): "The sizes look nested",
+        (False, True): "They do not look so",
+        (True, False): "They look so",
     }.get((independent < _RARE, nested < _RARE), "The tables do not settle it")
     return (
         f"{looks}: in the test from N = 50, {independent:.0%} of made-up studies with independent "
