@@ -32,7 +32,7 @@ from baskin77.study.cells import rounded
 from baskin77.study.design import POPULATIONS
 from legacy import listing
 from tests.conftest import require
-from tests.helpers import ROOT, cli, python, refusal
+from tests.helpers import ROOT, python, refusal
 
 PHONE, PAPER = 360, 665  # pixels; A4, less its margins
 
@@ -350,10 +350,12 @@ def test_only_a_reports_own_unedited_files_are_replaced(written, audit, tmp_path
 
 @pytest.mark.usefixtures("fortran")
 def test_a_tiny_bank_gives_one_cautious_report_with_or_without_a_compiler(tmp_path):
-    command = "report", "--replays", 40, "--seed", 5, "-o"
-    assert cli(*command, tmp_path / "live").exit_code == 0
-    result = python("-m", "baskin77", *command, tmp_path / "stored", "--workers=1", PATH=tmp_path)
-    assert result.returncode == 0, result.stderr
+    command = "-m", "baskin77", "report", "--replays", 40, "--seed", 5, "-o"
+    for result in (
+        python(*command, tmp_path / "live"),
+        python(*command, tmp_path / "stored", PATH=tmp_path),
+    ):
+        assert result.returncode == 0, result.stderr
     live, stored = (
         [(tmp_path / run / file).read_text("utf-8") for file in FILES] for run in ("live", "stored")
     )

@@ -59,7 +59,7 @@ def render(audit: Audit, comparison: Comparison, manifest: dict[str, Any]) -> st
         "percent": lambda share, decimals=0: f"{share:.{decimals}%}",
         "signed": _signed,
         "commas": lambda number: f"{int(number):,}",
-        "label": labels.LABELS.__getitem__,
+        "label": lambda name: re.sub(r" (?=I?\d)", "\N{NO-BREAK SPACE}", labels.LABELS[name]),
         "scope": lambda term: labels.scopes([term]),
         "listed": listed,
         "by": appendices.grouped,

@@ -60,7 +60,8 @@ def pictures(audit: Audit) -> dict[str, Picture]:
 def readme_picture(audit: Audit) -> str:
     """The opening figure in one file, on a ground of its own so that it suits any page."""
     with matplotlib.style.context(["default", svg.STYLE]):
-        figure = Figure((7.4, 2.5), facecolor="white", layout="constrained")
+        figure = Figure((7.6, 2.7), facecolor="white")
+        figure.set_layout_engine("constrained", w_pad=0.1, h_pad=0.08)
         first, *_ = _opening(audit, list(figure.subplots(1, len(HIGHER_IS_BETTER))))
         figure.legend(*first.get_legend_handles_labels(), loc="outside upper center", ncols=3)
         return svg.standalone(figure, "readme")
