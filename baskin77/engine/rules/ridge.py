@@ -14,7 +14,7 @@ from baskin77.engine.rules.lanes import (
     sqrt,
     where,
 )
-from baskin77.engine.rules.linear import copy, diagonal, least_squares, ones, ridge_weights, total
+from baskin77.engine.rules.linear import diagonal, least_squares, ones, ridge_weights, total
 
 TRACE_STEPS = 10
 TRACE_KS = np.arange(1, TRACE_STEPS + 1) / TRACE_STEPS  # after least squares, which is step 0
@@ -63,17 +63,24 @@ def ridge_subset(
         kept[j] = where((strikes < rule.strikes) & (agreement == 0), 1, 0)
 
 
-@lanewise
+@in_caller
 def ridge_fit(
     cross: LaneArray, n: Lanes, kept: LaneArray, rule: Ridge, weights: LaneArray
 ) -> Lanes:
     """The ridge weights of the kept predictors. Returns k."""
-    unit = units(cross, rule.raw_refit)
-    fitted = ones(len(kept))
     if rule.refit:
-        copy(kept, fitted)
-    size = total(fitted)
-    variance = least_squares(cross, fitted, weights) / (n - size - 1)
+        return _shrunk(cross, n, kept, rule, weights)
+    k = _shrunk(cross, n, ones(len(kept)), rule, weights)
+    for j in range(len(kept)):
+        weights[j] *= kept[j]
+    return k
+
+
+@lanewise
+def _shrunk(cross: LaneArray, n: Lanes, kept: LaneArray, rule: Ridge, weights: LaneArray) -> Lanes:
+    unit = units(cross, rule.raw_refit)
+    size = total(kept)
+    variance = least_squares(cross, kept, weights) / (n - size - 1)
     if rule.k_from_spread:
         summed = spread(0)
         for j in range(len(kept)):
@@ -85,9 +92,7 @@ def ridge_fit(
         k = where(length > 0, size * variance / length, 0)  # equation 16
         if rule.k_cap:
             k = where(k < K_CAP, k, K_CAP)
-        ridge_weights(cross, fitted, k, unit, weights)
-    for j in range(len(kept)):
-        weights[j] *= kept[j]
+        ridge_weights(cross, kept, k, unit, weights)
     return k
 
 
