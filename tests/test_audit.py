@@ -55,6 +55,7 @@ def test_the_readmes_findings_are_the_audits(audit):
     for row, sentence in claims.conclusions(audit.findings):
         assert f"`{row.claim}` | {sentence.partition('. ')[0]}" in readme
     rest, unseen = audit.replication["inside"][:2]
+    assert f"only {audit.replication['share_worse'][0]:.0%} of made-up" in readme
     assert f"{rest:.0%} of the cells" in readme and f"{unseen:.0%} of those" in readme
 
 

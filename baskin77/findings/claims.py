@@ -92,6 +92,11 @@ class Claim:
         metrics = [metric for metric in METRICS if metric in {pair.metric for pair in self.pairs}]
         return [table_number(metric, n) for metric in metrics for n in sizes]
 
+    def other_readings(self) -> list["Claim"]:
+        """The claims that read the same sentence of his in other ways. None states a number."""
+        first = self.other_reading_of or self.id
+        return [c for c in ledger() if first in (c.id, c.other_reading_of) and c.id != self.id]
+
     def percentages(
         self, study: Study, term: str, base: str = AS_WORDED, of_means: bool = False
     ) -> Matrix:

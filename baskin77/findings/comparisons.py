@@ -7,7 +7,6 @@ answer is yes only if every 95% interval says so.
 import functools
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,29 +31,23 @@ class Verdict(StrEnum):
     UNDECIDED = "undecided"
 
 
-class Sides(NamedTuple):
-    """By reading: 1 for yes, -1 for no, and 0 if the interval holds both."""
+# By reading of ridge, of forward, and summary: 1 for yes, -1 for no, 0 for too close to call
+Sides = NDArray[np.int_]
 
-    worst: NDArray[np.int_]  # under the least favourable summary
-    best: NDArray[np.int_]
 
-    @classmethod
-    def of(cls, low: Matrix, high: Matrix) -> "Sides":
-        """Is it above 0? The intervals are by reading of ridge, of forward, and summary."""
-        sides = (low > 0).astype(int) - (high < 0)
-        return cls(sides.min(axis=-1), sides.max(axis=-1))
+def above_zero(low: Matrix, high: Matrix) -> Sides:
+    return (low > 0).astype(int) - (high < 0)
 
-    @classmethod
-    def all_of(cls, parts: Iterable["Sides"]) -> "Sides":
-        return cls(*(functools.reduce(np.minimum, each) for each in zip(*parts, strict=True)))
 
-    def opposite(self) -> "Sides":
-        return Sides(-self.best, -self.worst)
+def all_of(parts: Iterable[Sides]) -> Sides:
+    return functools.reduce(np.minimum, parts)
 
-    @property
-    def verdict(self) -> Verdict:
-        named = {(1, 1): Verdict.YES, (-1, -1): Verdict.NO, (-1, 1): Verdict.DEPENDS}
-        return named.get((int(self.worst.min()), int(self.best.max())), Verdict.UNDECIDED)
+
+def verdict(*readings: Sides) -> Verdict:
+    found = {side for sides in readings for side in np.unique(sides).tolist()}
+    if found in ({1}, {-1}):
+        return Verdict.YES if 1 in found else Verdict.NO
+    return Verdict.DEPENDS if found >= {1, -1} else Verdict.UNDECIDED
 
 
 def conditions(term: str) -> tuple[list[int], list[int]]:
@@ -96,9 +89,13 @@ class Corrected:
 
     def above(self, method: str, rival: str, metric: str, term: str) -> Sides:
         if _FIRST.index(rival) < _FIRST.index(method):
-            return self.above(rival, method, metric, term).opposite()
+            return -self.above(rival, method, metric, term)
         gaps = self.gaps(method, rival, metric, term)
-        return Sides.of(gaps.low, gaps.high)
+        # Leaving out a population that is outside the scope leaves the mean.
+        order, populations = np.zeros(len(SUMMARIES) + len(POPULATIONS), int), conditions(term)[0]
+        own = [*range(len(SUMMARIES)), *(len(SUMMARIES) + i for i in populations)]
+        order[own[: gaps.low.shape[-1]]] = range(gaps.low.shape[-1])
+        return above_zero(gaps.low, gaps.high)[..., order]
 
     def _gaps(self, method: str, rival: str, metric: str, term: str) -> Estimate:
         return Estimate.of(summarised(*(self.values(m, metric, term) for m in (method, rival))))

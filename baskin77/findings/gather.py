@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from baskin77.arrays import Matrix
 from baskin77.engine.draws import Stream, generator
@@ -88,6 +89,7 @@ def load(
     return cells, bank_for(leaked_rho2(cells), size, seed, worker_count(workers), progress)
 
 
+@threadpool_limits.wrap(1)
 def corrected_cells(tables: Matrix, bank: Bank) -> list[corrected.CorrectedCell]:
     amended = replication.amended(tables, bank.cells.implied(tables))
     return corrected.cells(Corrected(bank.long_run.scores(amended)), tables)
@@ -103,6 +105,7 @@ def try_listing(folder: Path, tables: Matrix, bank: Bank, progress: bool) -> def
     return defects.other_listing(str(folder), bank, tables, bank.cells.implied(tables).aside, *runs)
 
 
+@threadpool_limits.wrap(1)  # so that no last digit depends on the number of threads
 def gather(tables: Matrix, bank: Bank, listing: list[defects.Listing]) -> Findings:
     implied, broken = bank.cells.implied(tables), identities(tables)
     amended, cells = replication.amended(tables, implied), replication.cells(bank, tables, implied)

@@ -10,9 +10,17 @@ import numpy as np
 from baskin77.arrays import Matrix
 from baskin77.findings import columns as c
 from baskin77.findings import in_print
-from baskin77.findings.claims import OTHER_BASE, RATIO, STATED, UNSTATED, Claim, ledger
+from baskin77.findings.claims import AS_WORDED, OTHER_BASE, RATIO, STATED, UNSTATED, Claim
 from baskin77.findings.columns import Answer
-from baskin77.findings.comparisons import Corrected, Sides, Verdict, within
+from baskin77.findings.comparisons import (
+    Corrected,
+    Sides,
+    Verdict,
+    above_zero,
+    all_of,
+    verdict,
+    within,
+)
 from baskin77.inference.long_run import Estimate
 from baskin77.study.pages import SECTIONS
 
@@ -50,6 +58,7 @@ class Judgement(NamedTuple):
     follows: Annotated[Answer, "Whether his own tables give it"]
     misworded: Annotated[bool, "Whether they give his percentage only on another base"]
     direction: Annotated[Verdict, "Corrected, whether it goes his way under every reading"]
+    by_mean: Annotated[Verdict, "The same by the first summary alone, which its figure shows"]
     size: Annotated[str, "Likewise, whether a stated percentage keeps its size"]
     defect: Annotated[str, "The defect behind most of the change, if the claim does not hold"]
     label: Annotated[Label, "docs/audit.md gives the rule"]
@@ -80,6 +89,7 @@ class ClaimPart(NamedTuple):
     scope: Annotated[str, "A size, a level of intercorrelation, or both; empty for all"]
     higher: Annotated[bool, "Whether he says that the method scores higher than the rival"]
     verdict: Annotated[Verdict, "Corrected, whether it does so under every reading and summary"]
+    by_mean: Annotated[Verdict, "The same by the mean over the populations alone"]
 
 
 @dataclass(frozen=True)
@@ -99,52 +109,38 @@ def label(
     misreported: bool, direction: Verdict, whole: Verdict, aliased: bool, blamed: bool
 ) -> Label:
     """`whole` judges direction and size together. `blamed`: one defect made his effect."""
-    if aliased and whole == Verdict.NO:
+    if whole == Verdict.NO and (aliased or (blamed and not misreported)):
         return Label.ARTEFACT
     if misreported:
         return Label.MISREPORTED
+    if whole == Verdict.NO:
+        return Label.REVERSED if direction == Verdict.NO else Label.DIFFERENT_SIZE
     if Verdict.DEPENDS in (direction, whole):
         return Label.DEPENDS
-    if whole != Verdict.NO:
-        return Label.HOLDS if whole == Verdict.YES else Label.UNDECIDED
-    if blamed:
-        return Label.ARTEFACT
-    return Label.REVERSED if direction == Verdict.NO else Label.DIFFERENT_SIZE
+    return Label.HOLDS if whole == Verdict.YES else Label.UNDECIDED
 
 
 def judge(claim: Claim, evidence: Evidence) -> tuple[Judgement, list[ClaimFigure]]:
-    # A percentage of a small number has a long tail, so its interval is found on a gentler scale.
-    scaled = Estimate.of(np.arcsinh(claim.figures(evidence.corrected.values) / _PERCENT_SCALE))
-    estimate = Estimate._make(_PERCENT_SCALE * np.sinh(part) for part in scaled)
-    if claim.by_construction:
-        estimate = Estimate._make(np.maximum(part, 0) for part in estimate)
-    direction = _direction(claim, evidence.corrected, estimate)
+    estimate = _corrected(claim, evidence.corrected)
+    sides = _direction(claim, evidence.corrected, estimate)
     size = [_same_size(claim, estimate)] if claim.kind in STATED else []
-    whole = Sides.all_of([direction, *size]).verdict
-    versions = evidence.transcribed, evidence.amended  # he may have worked from either
-    answers = {in_print.follows(claim, tables) for tables in versions}
-    follows = Answer.YES if Answer.YES in answers else answers.pop()
-    misworded = (
-        bool(size)
-        and follows == Answer.NO
-        and any(
-            in_print.follows(claim, tables, base) == Answer.YES
-            for tables in versions
-            for base in (OTHER_BASE, RATIO)
-        )
-    )
-    defect, weakened = ("", False) if whole == Verdict.YES else _culprit(claim, evidence, estimate)
-    aliased = all(pair.aliased for pair in claim.pairs)
-    # If his sentence can be read another way, the label must be fair to that reading too.
-    twins = [judge(other, evidence)[0] for other in ledger() if other.id == claim.other_reading_of]
-    misreported = claim.asserted and {follows, *(twin.follows for twin in twins)} == {Answer.NO}
-    if any(twin.direction != direction.verdict for twin in twins):
-        whole = Verdict.DEPENDS
-    found = label(misreported, direction.verdict, whole, aliased, weakened)
-    verdicts = direction.verdict, size[0].verdict if size else ""
-    row = judgement(
-        claim, follows, misworded, *verdicts, "bayes2-alias" if aliased else defect, found
-    )
+    follows = _follows(claim, evidence)
+    other_ways = (_follows(claim, evidence, base) for base in (OTHER_BASE, RATIO))
+    misworded = bool(size) and follows == Answer.NO and Answer.YES in other_ways
+    # If his sentence can be read in other ways, the label must be fair to those too.
+    twins = claim.other_readings()
+    others = [_direction(twin, evidence.corrected, estimate) for twin in twins]
+    whole = verdict(all_of([sides, *size]), *others)
+    answers = {follows, *(_follows(twin, evidence) for twin in twins)}
+    misreported = claim.asserted and answers == {Answer.NO}
+    if follows == Answer.NO and Answer.YES in answers and whole == Verdict.UNDECIDED:
+        whole = Verdict.DEPENDS  # in his own tables, if not in the corrected study
+    defect, blamed = ("", False) if whole == Verdict.YES else _culprit(claim, evidence, estimate)
+    if aliased := all(pair.aliased for pair in claim.pairs):
+        defect = "bayes2-alias"
+    found = label(misreported, verdict(sides), whole, aliased, blamed)
+    verdicts = verdict(sides), verdict(sides[..., 0]), verdict(*size) if size else ""
+    row = judgement(claim, follows, misworded, *verdicts, defect, found)
     return row, list(_figures(claim, evidence, estimate))
 
 
@@ -157,24 +153,37 @@ def judgement(claim: Claim, *findings: object) -> Judgement:
 def parts(claim: Claim, study: Corrected) -> Iterator[tuple[ClaimPart, Sides]]:
     for term in claim.scope if claim.kind in ("average", "percent") else ():
         for method, rival, metric, sign in claim.pairs:
-            above = study.above(method, rival, metric, term)
-            sides = above if sign > 0 else above.opposite()
-            yield ClaimPart(claim.id, method, rival, metric, term, sign > 0, sides.verdict), sides
+            sides = sign * study.above(method, rival, metric, term)
+            verdicts = verdict(sides), verdict(sides[..., 0])
+            yield ClaimPart(claim.id, method, rival, metric, term, sign > 0, *verdicts), sides
+
+
+def _follows(claim: Claim, evidence: Evidence, base: str = AS_WORDED) -> Answer:
+    """He may have worked from the tables with or without their slips."""
+    answers = {in_print.follows(claim, t, base) for t in (evidence.transcribed, evidence.amended)}
+    return Answer.YES if Answer.YES in answers else answers.pop()
+
+
+def _corrected(claim: Claim, study: Corrected) -> Estimate:
+    """A percentage of a small number has a long tail, so the interval is on a gentler scale."""
+    scaled = Estimate.of(np.arcsinh(claim.figures(study.values) / _PERCENT_SCALE))
+    limits = 0 if claim.by_construction else -np.inf, 1 if claim.kind == "agree" else np.inf
+    return Estimate._make(np.clip(_PERCENT_SCALE * np.sinh(part), *limits) for part in scaled)
 
 
 def _direction(claim: Claim, study: Corrected, figures: Estimate) -> Sides:
     if claim.by_construction:
-        return Sides(np.ones((1, 1), int), np.ones((1, 1), int))
+        return np.ones((1, 1, 1), int)
     if compared := [sides for _, sides in parts(claim, study)]:
-        return Sides.all_of(compared)
+        return all_of(compared)
     if claim.kind in STATED:  # an extreme must have his sign; 0% has none
         signs = np.sign(np.atleast_1d(claim.stated))
         ends = np.sort([figures.low * signs, figures.high * signs], axis=0) + (signs == 0)
-        return Sides.of(*ends.min(axis=-1, keepdims=True))
+        return above_zero(*ends.min(axis=-1, keepdims=True))
     margins = claim.margins(study.values)
     # Every margin must be above 0, but one below refutes it, so that needs Bonferroni's bound.
     against = Estimate.of(margins, 1 - 0.05 / margins.shape[-1])
-    return Sides.of(Estimate.of(margins).low.min(axis=-1), against.high.min(axis=-1))
+    return above_zero(Estimate.of(margins).low.min(axis=-1), against.high.min(axis=-1))
 
 
 def _same_size(claim: Claim, figures: Estimate) -> Sides:
@@ -183,7 +192,7 @@ def _same_size(claim: Claim, figures: Estimate) -> Sides:
     least, most = np.min(near, axis=(0, 2)), np.max(near, axis=(0, 2))
     inside = np.minimum(figures.low - least, most - figures.high)
     overlap = np.minimum(figures.high - least, most - figures.low)
-    return Sides.of(inside.min(axis=-1, keepdims=True), overlap.min(axis=-1, keepdims=True))
+    return above_zero(inside.min(axis=-1, keepdims=True), overlap.min(axis=-1, keepdims=True))
 
 
 def _culprit(claim: Claim, evidence: Evidence, corrected: Estimate) -> tuple[str, bool]:

@@ -15,6 +15,8 @@ from baskin77.findings.comparisons import (
     Corrected,
     Sides,
     Verdict,
+    all_of,
+    verdict,
 )
 from baskin77.inference.long_run import Estimate
 from baskin77.inference.studies import READINGS
@@ -68,9 +70,8 @@ class RidgeReading(NamedTuple):
 
 def ahead(study: Corrected, rival: str, metric: str, n: int) -> Sides:
     if rival == EVERY_RIVAL:
-        return Sides.all_of(ahead(study, each, metric, n) for each in RIVALS)
-    higher = study.above("ridge", rival, metric, str(n))
-    return higher if HIGHER_IS_BETTER[metric] > 0 else higher.opposite()
+        return all_of(ahead(study, each, metric, n) for each in RIVALS)
+    return HIGHER_IS_BETTER[metric] * study.above("ridge", rival, metric, str(n))
 
 
 def leads(study: Corrected, tables: Matrix) -> Iterator[RidgeLead]:
@@ -81,19 +82,18 @@ def leads(study: Corrected, tables: Matrix) -> Iterator[RidgeLead]:
         before = [sign * np.mean(ridge - other) for ridge, other in (printed, programmed)]
         lead, low, high = (part[..., 0] for part in _lead(study, rival, metric, n))
         numbers = *before, lead[0, 0], low[0, 0], high[0, 0], lead.min(), lead.max()
-        verdict = ahead(study, rival, metric, n).verdict
-        yield RidgeLead._make([metric, n, rival, *map(float, numbers), verdict])
+        answer = verdict(ahead(study, rival, metric, n))
+        yield RidgeLead._make([metric, n, rival, *map(float, numbers), answer])
 
 
 def verdicts(study: Corrected) -> Iterator[RidgeVerdict]:
     names = np.array(list(READINGS))
     for metric, n, rival in itertools.product(HIGHER_IS_BETTER, SIZES, (*RIVALS, EVERY_RIVAL)):
         sides = ahead(study, rival, metric, n)
-        worst, best = sides.worst.min(axis=1), sides.best.max(axis=1)
-        each = [_lead(study, r, metric, n) for r in RIVALS if rival in (r, EVERY_RIVAL)]
-        low, high = _closest(each)[1:, :, 0]
-        groups = worst == 1, best == -1, (worst == -1) & (best == 1), low > 0, high < 0
-        yield RidgeVerdict(metric, n, rival, sides.verdict, *(" ".join(names[g]) for g in groups))
+        worst, best, mean = sides.min(axis=(1, 2)), sides.max(axis=(1, 2)), sides[..., 0]
+        groups = [worst == 1, best == -1, (worst == -1) & (best == 1)]
+        groups += [(mean == side).all(axis=1) for side in (1, -1)]
+        yield RidgeVerdict(metric, n, rival, verdict(sides), *(" ".join(names[g]) for g in groups))
 
 
 def readings(study: Corrected) -> Iterator[RidgeReading]:

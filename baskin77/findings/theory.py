@@ -46,7 +46,7 @@ def judge(claim: Claim, low_populations: Matrix, seed: int) -> tuple[Judgement, 
         (False, False): (Answer.NO, Verdict.NO, Label.REVERSED),
     }[any(holds), all(holds)]
     rows = [TheoryFigure(claim.id, name, float(value)) for name, value in figures.items()]
-    return judgement(claim, follows, False, verdict, "", "", label), rows
+    return judgement(claim, follows, False, verdict, verdict, "", "", label), rows
 
 
 def forward_is_best(matrix: Matrix) -> Trial:

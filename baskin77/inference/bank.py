@@ -51,6 +51,7 @@ def bank_for(rho2: Matrix, size: int, seed: int, workers: int | None, progress: 
     return remembered("bank", key, sources, lambda: _build(rho2, size, seed, workers, progress))
 
 
+@threadpool_limits.wrap(1)
 def _build(rho2: Matrix, size: int, seed: int, workers: int | None, progress: bool) -> Bank:
     held = max(size // 12, 4) * 2
     paired, varied = max(held // 5, 8), max(size // 400, 1) * SUPPRESSOR_GROUPS
@@ -74,7 +75,7 @@ def _build(rho2: Matrix, size: int, seed: int, workers: int | None, progress: bo
         return found
 
     parts: dict[str, list[Matrix]] = defaultdict(list)
-    with threadpool_limits(1), progress_bar("Making up studies", size, progress) as bar:
+    with progress_bar("Making up studies", size, progress) as bar:
         for found in in_order(work, range(0, size, _CHUNK), workers):
             bar.update(len(found["tables"]))
             for name, arrays in found.items():

@@ -33,10 +33,11 @@ def reproduction(found: Findings) -> tuple[str, str]:
         Answer.CANNOT_TELL: "We cannot tell whether the tables reproduce.",
     }[found.reproduces]
     text = (
-        f"Given all the others, {rest.inside:.0%} of the {rest.cells:,} cells "
-        f"{'kept ' * bool(count)}lie within their 95% intervals. Predicted from the N = 50 tables "
-        f"alone, so do {unseen.inside:.0%} of those for N = 25 and 100. Of made-up runs of his "
-        f"program, {rest.share_worse:.0%} and {unseen.share_worse:.0%} fit worse."
+        f"Each {'other ' * bool(count)}cell was predicted from all the rest, and {rest.inside:.0%} "
+        "lie within their 95% intervals. Predicted from the N = 50 tables alone, so do "
+        f"{unseen.inside:.0%} of those for N = 25 and 100. On these two tests, "
+        f"{rest.share_worse:.0%} and {unseen.share_worse:.0%} of made-up runs of his program "
+        "fit worse."
     )
     if count > MOST_SUSPECTS:
         text += f" Over {MOST_SUSPECTS} cells are far out, too many to be slips."
@@ -51,8 +52,8 @@ def defects(found: Findings) -> tuple[str, str]:
     text = [f"They speak against {listed(against)}."] if against else []
     if unknown := named[Support.CANNOT_TELL]:
         text.append(f"They cannot tell for {listed(unknown)}.")
-    headline = f"The tables show that {len(named[Support.FAVOURED])} of the listing's {tested}"
-    return f"{headline} defects that change results really ran.", " ".join(text)
+    ran = f"The tables show that {len(named[Support.FAVOURED])} of the {tested} defects"
+    return f"{ran} that we can switch off really ran.", " ".join(text)
 
 
 def ridge(found: Findings) -> tuple[str, str]:
@@ -67,38 +68,48 @@ def ridge(found: Findings) -> tuple[str, str]:
         open_sizes += [] if said else [n]
     sentences = [f"With the defects corrected, ridge {listed(settled)}."] if settled else []
     if open_sizes:
-        varies = all(
-            any(r.n == n and r.verdict == Verdict.DEPENDS for r in rows) for n in open_sizes
-        )
-        fate = (
-            "depends on how his rule is read and the results are summarised"
-            if varies
-            else "is not settled"
-        )
-        whether = "the answer" if settled else "whether corrected ridge is best"
-        sentences.append(f"At N = {listed(open_sizes)} {whether} {fate}.")
-    text = f"His rule for dropping predictors has {len(found.readings)} fair readings."
+        start = "At" if settled else "With the defects corrected, at"
+        whose = "its" if settled else "ridge's"
+        sentences.append(f"{start} N = {listed(open_sizes)} {whose} lead is not established.")
+    text = (
+        what_depends(found)
+        + f" His rule for dropping predictors has {len(found.readings)} fair readings."
+    )
     text += " Take ridge's mean lead, over the populations, on its closest rival."
-    text += "".join(f" In {MEASURES[m]} it {by_mean(found, m)}." for m in HIGHER_IS_BETTER)
-    return " ".join(sentences), text + other_summaries(rows)
+    text += "".join(f" In {MEASURES[m]} it {_by_mean(found, m)}." for m in HIGHER_IS_BETTER)
+    return " ".join(sentences), text.lstrip() + _other_summaries(rows)
 
 
-def by_mean(found: Findings, metric: str, unanimous: bool = False) -> str:
-    """Where ridge leads and trails by the plain mean; if asked, only where all readings agree."""
+def what_depends(found: Findings) -> str:
+    """Why no verdict is reached where none is, measure by measure."""
+    sentences = []
+    for n in SIZES:
+        rows = [r for r in found.ridge_verdicts if (r.n, r.rival) == (n, EVERY_RIVAL)]
+        varies = [MEASURES[r.metric] for r in rows if r.verdict == Verdict.DEPENDS]
+        # If it trails under some reading and the verdict is undecided, it leads under none.
+        never = [MEASURES[r.metric] for r in rows if r.verdict == Verdict.UNDECIDED and r.behind]
+        which = f" in {listed(varies)}" if 0 < len(varies) < len(rows) else ""
+        clauses = [f"the answer{which} depends on the reading or summary"] * bool(varies)
+        clauses += [f"in {listed(never)} no reading or summary shows it ahead"] if never else []
+        sentences += [f"At N = {n} {'; '.join(clauses)}."] * bool(clauses)
+    return " ".join(sentences)
+
+
+def _by_mean(found: Findings, metric: str) -> str:
+    """Where ridge leads and trails by the plain mean."""
     rows = [r for r in found.ridge_verdicts if (r.metric, r.rival) == (metric, EVERY_RIVAL)]
     clauses = []
     for verb, column in (("leads", "ahead_by_mean"), ("trails", "behind_by_mean")):
         sizes: dict[str, list[int]] = {}
         for row in rows:
-            names = getattr(row, column).split()
-            if len(names) >= (len(found.readings) if unanimous else 1):
+            if names := getattr(row, column).split():
                 sizes.setdefault(_under(found, set(names)), []).append(row.n)
         places = [f"at N = {listed(ns)} {under}" for under, ns in sizes.items()]
         clauses += [f"{verb} {', and '.join(places)}"] if places else []
     return "; it ".join(clauses) or "neither clearly leads nor trails"
 
 
-def other_summaries(rows: list[RidgeVerdict]) -> str:
+def _other_summaries(rows: list[RidgeVerdict]) -> str:
     doubtful = sorted(
         {r.n for r in rows if (r.ahead, r.behind) != (r.ahead_by_mean, r.behind_by_mean)}
     )
@@ -127,9 +138,8 @@ def causes(found: Findings) -> tuple[str, str]:
     hurts = [size for size in SIZES if all(row.high < 0 for row in dropping if row.n == size)]
     said = [f"shrinking the weights helps at N = {listed(helps)}"] if helps else []
     said += [f"his rule for dropping predictors hurts at N = {listed(hurts)}"] if hurts else []
-    headline = (
-        f"In weight validity, {'; '.join(said) or 'the effects of the two steps are unsettled'}."
-    )
+    effects = "; ".join(said) or "the effects of the two steps are unsettled"
+    headline = f"In mean weight validity, {effects}."
     costs = [-row.gain for row in dropping if row.n == n]
     (gain,) = (row.gain for row in shrinking if row.n == n)
     text = (
@@ -149,7 +159,8 @@ def causes(found: Findings) -> tuple[str, str]:
     if (without[:, 1] > np.maximum(usual[:, 0], 0)).all():
         text += (
             " In made-up populations like his but with no suppressors (predictors whose true "
-            f"weights are negative), ridge leads at N = {n} under every reading, and by more. So "
+            f"weights are negative), ridge leads at N = {n} under every reading, and by more "
+            "than in his. So "
             "the cost is a fact about his rule in his design, not about ridge regression at large."
         )
     return headline, text

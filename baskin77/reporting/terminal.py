@@ -15,7 +15,7 @@ from baskin77.findings.labels import Judgement
 from baskin77.findings.replication import Cell
 from baskin77.reporting import claims
 from baskin77.reporting.labels import IDENTITIES, LABELS, as_printed, scopes
-from baskin77.reporting.summary import causes, defects, reproduction, ridge
+from baskin77.reporting.summary import causes, defects, reproduction, ridge, what_depends
 from baskin77.study.design import DECIMALS
 from baskin77.study.pages import TABLES
 
@@ -39,7 +39,7 @@ def screen(found: Findings) -> str:
     for other in found.listing:
         lines += _wrapped(_listing(other))
     if found.reproduces != Answer.NO:
-        lines += _wrapped(ridge(found)[0])
+        lines += [*_wrapped(ridge(found)[0]), *_wrapped(what_depends(found), 2)]
     lines += ["", "His five conclusions"]
     for row, verdict in claims.conclusions(found):
         lines += _wrapped(f"{row.text.split(' (')[0]} [{row.claim}]", 2)
@@ -130,6 +130,7 @@ def _claim(found: Findings, row: Judgement) -> Iterator[str]:
             LABELS[p.metric],
             scopes([p.scope]),
             p.verdict,
+            f"(by the mean: {p.by_mean})" * (p.by_mean != p.verdict),
         )
         for p in found.claim_parts
         if p.claim == row.claim
@@ -219,6 +220,11 @@ def _cell(found: Findings, row: Cell) -> Iterator[str]:
 def _ridge(found: Findings) -> Iterator[str]:
     for headline, text in [] if found.reproduces == Answer.NO else (ridge(found), causes(found)):
         yield from [*_wrapped(headline), *_wrapped(text, 2), ""]
+    yield from _wrapped(
+        "A reading says where a weight under .05 drops a predictor (at any k, at k = zero, at "
+        "k = one, or at all k), and from which weights the final k is estimated. His program's "
+        f"is {found.readings[0].reading}."
+    )
     leads = pd.DataFrame(found.ridge_readings).query("summary == 'mean'")
     for metric, rows in leads.groupby("metric", sort=False):
         grid = [("", *(f"N = {n}" for n in rows["n"].unique()), "His example")]

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from baskin77.findings.comparisons import conditions, summarised, within
+from baskin77.findings.comparisons import conditions, summarised, verdict, within
 from tests.planted import READINGS, T, by_population, study
 
 
 @pytest.mark.parametrize(
-    ("values", "error", "verdict"),
+    ("values", "error", "answer"),
     [
         ({"ridge": 1.1}, 0.01, "yes"),
         ({"ridge": 0.9}, 0.01, "no"),
@@ -25,16 +25,23 @@ from tests.planted import READINGS, T, by_population, study
         ({"ridge": by_population(2, 0.5, 1.02)}, 0.001, "depends on reading"),
     ],
 )
-def test_a_verdict_must_hold_under_every_reading_and_summary(values, error, verdict):
+def test_a_verdict_must_hold_under_every_reading_and_summary(values, error, answer):
     planted = study(values, error)
-    assert planted.above("ridge", "forward", "i1", "50").verdict == verdict
-    opposite = {"yes": "no", "no": "yes"}.get(verdict, verdict)
-    assert planted.above("forward", "ridge", "i1", "50").verdict == opposite
+    assert verdict(planted.above("ridge", "forward", "i1", "50")) == answer
+    opposite = {"yes": "no", "no": "yes"}.get(answer, answer)
+    assert verdict(planted.above("forward", "ridge", "i1", "50")) == opposite
+
+
+def test_each_summary_keeps_its_place_whatever_the_scope():
+    planted = study({"ridge": by_population(*[1] * 11, 0.9, 0.9, 3, 0.9)}, 0.001)
+    sides = planted.above("ridge", "bayes1", "i1", "H")[0, 0]
+    assert sides.tolist() == [1, -1, 1, *[1] * 13, -1, 1]  # the median, and without H3
+    assert (planted.above("ridge", "bayes1", "i1", "H3") == 1).all()
 
 
 def test_a_ratio_has_one_base_however_the_question_is_put():
     planted = study({"ridge": by_population(*[0.5] * 3, 1.2)})  # on its own base, ridge is behind
-    assert planted.above("forward", "ridge", "i1", "25").verdict == "no"
+    assert verdict(planted.above("forward", "ridge", "i1", "25")) == "no"
 
 
 @pytest.mark.parametrize("count", [1, 2, 4, 15])

@@ -43,8 +43,9 @@ TWENTY = claim("percent", stated=20)
         (0.9, {}, "reversed", ""),
         ({"ridge": 1.2, READINGS[3]: 0.9}, {}, "depends on reading", ""),
         ({"ridge": 1.2, READINGS[3]: 1.05}, {}, "depends on reading", ""),
-        ({"ridge": 0.9, READINGS[3]: 1.05}, {"without": 0.9}, "depends on reading", "bug"),
+        ({"ridge": 0.9, READINGS[3]: 1.05}, {"without": 0.9}, "artefact", "bug"),  # 20% it is not
         ({"ridge": 1.02, READINGS[3]: 1.5}, {"without": 1.02}, "different size", "bug"),
+        ({"ridge": 0.99, READINGS[3]: 1.13}, {"error": 0.002}, "depends on reading", ""),
         (1.2, {"error": 0.15}, "undecided", ""),
         (1.2, {"error": 0.04}, "undecided", ""),  # its direction is sure, but not its size
         (1.19, {"error": 0.04, "without": 1.19}, "undecided", ""),  # too small a change to blame
@@ -178,14 +179,26 @@ def test_a_sentence_with_two_readings_is_judged_on_both():
     assert judged(every, 0.9, ONE_BEHIND)[0].label == "reversed"
     assert judged(every, 1.2, 0.9)[0].label == "misreported"
     assert judged(every, 1.2)[0].label == "holds"
+    assert judged(every, 1.2, ONE_BEHIND, error=0.2)[0].label == "depends on reading"
+    assert judged(every, 1.2, error=0.2)[0].label == "undecided"
+
+
+def test_a_claim_fails_if_some_part_does_under_each_summary():
+    """The mean refutes it at one size, and the median at another."""
+    low_mean, low_median = by_population(0.1, 0.1, 1.02), by_population(3, 3, 0.98)
+    corrected = np.hstack([low_mean, low_median, low_mean, low_mean])
+    row, _ = judged(claim("average", scope=["25", "50"]), corrected)
+    assert (row.label, row.by_mean) == ("reversed", "no")
+    row, _ = judged(claim("average", scope=["50"]), corrected)
+    assert (row.label, row.by_mean) == ("depends on reading", "yes")
 
 
 def test_each_comparison_of_a_claim_is_listed():
     lower = claim("average", f"ridge < {','.join(METHODS[2:])}: mse", scope=["H"])
     rows = [row for row, _ in labels.parts(lower, study({"ridge": 0.9, "bayes2": 0.8}))]
     assert rows == [
-        ("test", "ridge", "bayes1", "mse", "H", False, "yes"),
-        ("test", "ridge", "bayes2", "mse", "H", False, "no"),
+        ("test", "ridge", "bayes1", "mse", "H", False, "yes", "yes"),
+        ("test", "ridge", "bayes2", "mse", "H", False, "no", "no"),
     ]
     assert next(labels.parts(TWENTY, study()))[0].higher
     assert not list(labels.parts(claim("every"), study()))

@@ -73,7 +73,7 @@ def test_a_statement_that_can_be_read_two_ways_depends_on_the_reading():
     rows = {c.id: theory.judge(c, np.array([np.eye(11)]), 1)[0] for c in ledger() if c.check}
     names = "theory-shorter", "theory-smaller-error", "theory-high-low"
     assert [rows[name][9:] for name in names] == [
-        ("yes", False, "yes", "", "", "holds"),
-        ("cannot tell", False, "depends on reading", "", "", "depends on reading"),
-        ("no", False, "no", "", "", "reversed"),
+        ("yes", False, "yes", "yes", "", "", "holds"),
+        ("cannot tell", False, *["depends on reading"] * 2, "", "", "depends on reading"),
+        ("no", False, "no", "no", "", "", "reversed"),
     ]

@@ -85,15 +85,15 @@ def test_fresh_studies_have_standard_z_scores():
     assert z[:, varied].std() == approx(1, abs=0.03)
 
 
-def test_a_cell_that_was_blamed_for_two_others_is_taken_back():
-    """Cell 0 is nearly the sum of cells 4 and 7, and they both slip."""
-    covariance = np.eye(1170)
-    covariance[0, 0], covariance[0, [4, 7]], covariance[[4, 7], 0] = 1.99, 0.99, 0.99
-    stretch = np.r_[1.1, np.ones(1169)]
-    model = CellModel(linearised(PRINTED).ravel(), 0, np.linalg.inv(covariance), stretch, 5)
+def test_a_cell_that_was_blamed_for_others_is_taken_back():
+    """Cell 0 is nearly half the sum of three others, and those all slip."""
+    covariance, slipped = np.eye(1170), [4, 7, 11]
+    covariance[0, 0], covariance[0, slipped], covariance[slipped, 0] = 0.85, 0.5, 0.5
+    model = CellModel(linearised(PRINTED).ravel(), 0, np.linalg.inv(covariance), np.ones(1170), 5)
     tables = PRINTED.copy()
-    tables.flat[[0, 4, 7]] += [0, 6, 7]
-    assert np.flatnonzero(model.implied(tables).aside).tolist() == [4, 7]
+    tables.flat[slipped] += 6
+    assert abs(model._given(linearised(tables).ravel(), np.zeros(1170, bool)).z).argmax() == 0
+    assert np.flatnonzero(model.implied(tables).aside).tolist() == slipped
 
 
 def test_no_more_than_a_few_cells_are_set_aside():
