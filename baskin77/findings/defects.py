@@ -18,6 +18,7 @@ from baskin77.study.design import CELLS, DEFECTS, SIZES
 from legacy import listing
 
 REJECT_Z = 2.58  # one-sided: each program is wrongly rejected once in 200 times
+_LINEAR_TO = 20  # standard errors
 
 
 class Support(StrEnum):
@@ -96,19 +97,22 @@ def weigh(bank: Bank, tables: Matrix, aside: Mask, ours: Matrix, other: Matrix) 
     weights = each.mean(axis=0)
     # A study's own noise must not be scored as its shift, so it is weighed by the others' shifts.
     moved = np.vecdot(shifts, (count * weights - each) / (count - 1))
-    null, score = usual @ weights, float(seen[0] @ weights)
-    spread = max(float(null.std(ddof=1)), 1e-12)
-    spread_other = max(float(np.std(ours @ weights + moved, ddof=1)), spread)
-    gap, position = max(float(moved.mean()), 0.0), score - float(null.mean())
-    z_ours, z_other = position / spread, (gap - position) / spread_other
+    null = usual @ weights
+    centre, spread = float(null.mean()), max(float(null.std(ddof=1)), 1e-12)
+    z_ours = (float(seen[0] @ weights) - centre) / spread
+    # A gross shift varies by factors from study to study, so far out it is judged on a log scale.
+    theirs = np.arcsinh((ours @ weights + moved - (ours @ weights).mean()) / spread / _LINEAR_TO)
+    middle = max(float(theirs.mean()), 0.0)
+    spread_other = max(float(theirs.std(ddof=1)), 1 / (_LINEAR_TO * np.cosh(middle)))
+    z_other = float((middle - np.arcsinh(z_ours / _LINEAR_TO)) / spread_other)
     limit_ours, limit_other = student(REJECT_Z, len(null)), student(REJECT_Z, count)
     verdict = Support.CANNOT_TELL
     if z_other > max(limit_other, z_ours) and z_ours < student(SUSPECT_Z, len(null)):
         verdict = Support.FAVOURED
     elif z_ours > max(limit_ours, z_other) and z_other < student(SUSPECT_Z, count):
         verdict = Support.DISFAVOURED
-    power = float(ndtr((gap - limit_other * spread_other) / spread))
-    return Weighing(verdict, gap / spread, power, z_ours, z_other)
+    power = float(ndtr(_LINEAR_TO * np.sinh(middle - limit_other * spread_other)))
+    return Weighing(verdict, float(_LINEAR_TO * np.sinh(middle)), power, z_ours, z_other)
 
 
 def defects(bank: Bank, tables: Matrix, aside: Mask, misfit: bool) -> Iterator[Defect]:

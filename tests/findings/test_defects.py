@@ -28,7 +28,7 @@ def weighed(position, gap, stretch=1.0):
     """One cell varies, with a mean of 3 and an SD of 1. The other program moves it by `gap`."""
     usual = stats.zscore(np.linspace(-1, 1, 101), ddof=1)
     model = types.SimpleNamespace(
-        discriminant=lambda shifts, aside: 2 * np.sign(gap) * (shifts != 0)
+        discriminant=lambda shifts, aside: 2 * np.sign(np.mean(gap)) * (shifts != 0)
     )
     bank = types.SimpleNamespace(held_out=one_cell(3 + usual), cells=model)
     runs = one_cell(3 + usual), one_cell(3 + gap + stretch * usual)
@@ -55,15 +55,23 @@ def weighed(position, gap, stretch=1.0):
 )
 def test_the_nearer_program_wins_if_the_other_is_rejected(position, gap, verdict):
     row = weighed(position, gap)
-    power = stats.norm.cdf(abs(gap) - stats.t.isf(stats.norm.sf(2.58), 100))
-    assert row[1:] == approx((verdict, 1, abs(gap), power, position, abs(gap) - position), abs=2e-3)
+    assert (row.tables, row.cells_changed, row.z_ours) == (verdict, 1, approx(position, abs=2e-3))
+    if abs(gap) < 10:  # on a scale that is still nearly linear
+        power = stats.norm.cdf(abs(gap) - stats.t.isf(stats.norm.sf(2.58), 100))
+        assert (row.separation, row.power) == approx((abs(gap), power), rel=0.01, abs=0.01)
+        assert row.z_other == approx(abs(gap) - position, rel=0.035, abs=0.02)
 
 
 def test_a_program_whose_shift_varies_is_harder_to_reject():
-    assert weighed(0, 6.5, stretch=3)[1:4:2] == approx(("cannot tell", 6.5), abs=2e-3)
-    assert weighed(0, 6.5, stretch=3).z_other == approx(6.5 / 3, abs=2e-3)
-    assert weighed(0, 6.5, stretch=0.2).z_other == approx(6.5, abs=2e-3)
+    assert weighed(0, 6.5, stretch=3).tables == "cannot tell"
+    assert weighed(0, 6.5, stretch=3).z_other == approx(6.5 / 3, rel=0.04)
+    assert weighed(0, 6.5, stretch=0.2).z_other == approx(6.5, rel=0.04)
     assert weighed(1, 0) == ("x", "cannot tell", 0, 0, 0, 0, 0)
+
+
+def test_a_gross_shift_is_rejected_however_much_it_varies():
+    gaps = np.geomspace(300, 30_000, 101)
+    assert gaps.mean() < 2 * gaps.std() and weighed(0, gaps).tables == "disfavoured"
 
 
 def test_noise_alone_is_no_shift(bank):
