@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 
 from baskin77.arrays import Mask
 from baskin77.errors import InputError
@@ -27,7 +28,8 @@ def observed_rows(
     numeric = [
         x
         for x in numbers.values()
-        if np.count_nonzero(np.isfinite(x.values)) > np.count_nonzero(x.stray)
+        if (np.isfinite(x.values[:1]).any() and not x.stray.any())  # no need to count
+        or np.count_nonzero(np.isfinite(x.values)) > np.count_nonzero(x.stray)
     ]
     rows, notes = np.zeros(len(table.frame), bool), []
     for x in numeric:
@@ -62,8 +64,7 @@ def observed_rows(
     ]:
         raise InputError(
             f"{table.place}, {table.rows(sorted({*summaries, *doubtful}))}: this looks like "
-            "totals, "
-            "means or other summaries, not observations; delete them, or give --keep-rows"
+            "totals, means or other summaries, not observations; delete them, or give --keep-rows"
         )
     if summaries:
         notes.append(
@@ -91,8 +92,8 @@ def _refuse_second_header(table: Table, row: int) -> None:
 def _labelled(table: Table) -> Mask:
     """Rows whose first cell, or index, is a word such as Total that is not one of a category's."""
     result = np.zeros(len(table.frame), bool)
-    for column in (table.frame.iloc[:, 0], table.frame.index.to_series()):
-        if column.dtype.kind == "O" and not is_long_free_text(column):
+    for labels in (table.frame.iloc[:, 0], table.frame.index):
+        if labels.dtype.kind == "O" and not is_long_free_text(column := pd.Series(labels)):
             rows, cells = distinct_cells(column)
             matches = np.array([bool(_SUMMARY.fullmatch(cell)) for cell in cells])[rows]
             if 4 * len(cells) > len(rows) or len(cells) == matches.sum() + 1:

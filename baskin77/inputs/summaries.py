@@ -16,6 +16,7 @@ _BLOCK = 14  # the most rows of summaries that can stand together
 _COLUMNS, _ROWS = 12, 5000  # enough to judge a row by, and to learn what is usual
 _NEEDED = np.log(30_000)  # the evidence, after allowing for the number of rows that were tried
 _NEEDED_IF_LABELLED = 2.0
+_FAR = 20  # median deviations from the median
 _MISS = 6.0  # what a column that disagrees takes from it
 
 Rows = list[int]
@@ -171,14 +172,18 @@ def _of_the_rest(values: Matrix, labelled: Mask) -> tuple[Rows, Rows]:
     n = values.shape[1]
     most = min(_BLOCK, n - 4)
     centre, scale = _centre_and_scale(_sample(values))
-    oddness = _oddness(values, centre, scale)
-    odd, central = _least(-oddness, most), _least(oddness, 2)
-    if n < 20 * _ROWS:  # among more, a row of means changes no result
+    odd, central = [], []
+    # Among very many rows, a stray one changes no result unless it lies far out.
+    reach = np.fmax(np.fmax.reduce(values, 1) - centre, centre - np.fmin.reduce(values, 1))
+    if n < 20 * _ROWS or (reach > _FAR * scale).any():
+        oddness = _oddness(values, centre, scale)
+        odd, central = _least(-oddness, most), _least(oddness, 2)
+    if n < 20 * _ROWS:
         central += _least(_oddness(values, np.nanmean(values, axis=1), scale), 2)
     named = np.flatnonzero(labelled)[:most].tolist()
     blocks = [list(range(n - k, n)) for k in range(1, most + 1)]
     blocks += [list(range(k))[::-1] for k in range(1, most + 1)]
-    scattered = [odd[:k] + more for k in range(most) for more in [[], *([c] for c in central)]]
+    scattered = [odd[:k] + more for k in range(len(odd)) for more in [[], *([c] for c in central)]]
     scattered += [named, *([row] for row in odd + named)]
     rest = _Rest(values, sorted({row for rows in blocks + scattered for row in rows}), centre)
 
@@ -211,7 +216,8 @@ class _Rest:
             x = np.delete(x, pool)
             extremes = np.fmin.reduce(x, initial=np.nan), np.fmax.reduce(x, initial=np.nan)
             sample.append(x[:: len(x) // _ROWS + 1].copy())
-            x = x[~np.isnan(x)] - middle
+            x = x[~gaps] if (gaps := np.isnan(x)).any() else x
+            x -= middle
             moments.append((len(x), x.sum(), x @ x, *extremes))
         self.moments, self.sample = np.array(moments).T, np.array(sample)
         self.rounding = np.nanmedian(_half_unit(_sample(values)), axis=1)

@@ -59,7 +59,7 @@ def _regular_lines(text: Text, offset: int, separator: str, width: int) -> int:
         is_even = (each == (width - 1) % 256).all()
         return len(lines) * bool(is_even and np.count_nonzero(marks) == len(lines) * (width - 1))
 
-    with ThreadPoolExecutor(4) as pool:
+    with ThreadPoolExecutor(2) as pool:
         counts = list(pool.map(count, itertools.pairwise([*starts, end]))) if offset < end else []
     return sum(counts) * all(counts)
 

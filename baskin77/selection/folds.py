@@ -84,7 +84,8 @@ def fold_of_each_row(variables: list[np.ndarray], ranges: Matrix, count: int) ->
 
     _in_halves(weigh, n, step)
     folds = np.empty(n, np.int16)
-    folds[np.argsort(keys)] = generator.permutation(n) % count
+    deal = (generator.permutation(min(n, 10_000 * count)) % count).astype(np.int16)
+    folds[np.argsort(keys)] = np.resize(deal, n)
     return folds
 
 

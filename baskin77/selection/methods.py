@@ -1,7 +1,7 @@
 """Each method's choice, made by the engine's rules on up to WIDTH samples at once."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +31,7 @@ class Settings:
     stop_at_f1: bool
     size: int | None
     costs: dict[str, float]  # in units of R^2
+    searched: dict[bytes, Matrix] = field(default_factory=dict)  # by what was searched
 
     @property
     def free(self) -> list[int]:
@@ -186,7 +187,11 @@ def search(method: str, samples: list[Sample], settings: Settings) -> list[Choic
     cross = [
         _given_included(s, settings) + s.is_wide * 1e-9 * np.eye(len(free) + 1) for s in samples
     ]
-    lanes = batches.searches(in_lanes(cross), np.minimum(costs[free], 2))  # over 1, it never pays
+    # One search serves every method that has one price for all predictors. Over 1, it never pays.
+    charges, flat = np.minimum(costs[free], 2) * bool(own), np.minimum(price, 2) * (not own)
+    if (key := in_lanes(cross).tobytes() + charges.tobytes()) not in settings.searched:
+        settings.searched[key] = batches.searches(in_lanes(cross), charges)
+    lanes = batches.subsets(settings.searched[key], flat[None])
 
     def choice(lane: int, sample: Sample) -> Choice:
         rows = lanes[:, :, lane]

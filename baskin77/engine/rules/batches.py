@@ -58,13 +58,20 @@ def traces(correlations: Matrix, k: Matrix) -> Matrix:
 
 @entry_point
 def searches(cross: Matrix, charges: Matrix) -> Matrix:
-    """The least-cost subset of each size from 0, and then the cheapest of those."""
-    p = len(charges)
-    best, kept = empty((p + 1,)), np.empty((p + 2, p, WIDTH))
-    best_of_each_size(as_lanes(cross), as_lanes(charges), best)
+    """The least loss at each size, for `subsets` to read."""
+    best = np.empty((len(charges) + 1, WIDTH))
+    best_of_each_size(as_lanes(cross), as_lanes(charges), as_lanes(best))
+    return best
+
+
+@entry_point
+def subsets(best: Matrix, price: Matrix) -> Matrix:
+    """The best subset of each size from 0, and then the cheapest of those at this price."""
+    p = len(best) - 1
+    kept = np.empty((p + 2, p, WIDTH))
     for size in range(p + 2):
         smallest, largest = (size, size) if size <= p else (0, p)
-        cheapest(best, spread(0), smallest, largest, as_lanes(kept[size]))
+        cheapest(as_lanes(best), as_lanes(price)[0], smallest, largest, as_lanes(kept[size]))
     return kept
 
 
