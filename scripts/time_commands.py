@@ -1,6 +1,6 @@
 """Times each command cold and warm, and its Python function. Run it on an idle machine.
 
-Cold means empty numba and Fortran caches. Arguments narrow it to the jobs that they start.
+Cold means that every cache is empty. Arguments narrow it to the jobs that they start.
 """
 
 import os
@@ -51,7 +51,8 @@ JOBS: list[tuple[str, Callable[[], Any] | None, bool]] = [
     ("run", baskin77.run, True),
     ("run --program legacy", partial(baskin77.run, program="legacy"), True),
     ("run --n 1000", partial(baskin77.run, n=1000), False),
-    ("diff --stored", None, False),
+    ("run --trace 3", partial(baskin77.trace, sample=3), False),
+    ("diff --stored", partial(baskin77.diff, stored=True), True),
     ("diff", baskin77.diff, True),
     ("simulate", baskin77.simulate, True),
     ("simulate --samples 100000", partial(baskin77.simulate, samples=100_000), False),
@@ -61,7 +62,9 @@ JOBS: list[tuple[str, Callable[[], Any] | None, bool]] = [
     ("select 2000x500.csv --criterion y", partial(baskin77.select, "2000x500.csv", "y"), False),
     ("select 1000000x20.csv --criterion y", partial(baskin77.select, "1000000x20.csv", "y"), False),
     ("calibrate --force -o set.deck", baskin77.calibrate, False),
-    ("audit", baskin77.audit, False),
+    ("audit", baskin77.audit, True),
+    ("audit i1-ridge", None, False),
+    ("tables 9c --corrected", partial(baskin77.tables, table="9c", corrected=True), False),
     ("report", baskin77.report, True),
 ]
 

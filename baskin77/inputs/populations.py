@@ -1,5 +1,6 @@
 """Populations: correlation matrices with the criterion last, bundled or brought by a user."""
 
+import functools
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -25,9 +26,10 @@ Source = Any
 _Found = Iterator[tuple[str | None, Matrix, list[str], str]]
 
 
-def study_deck(path: Path = BUNDLED_DECK) -> list[Population]:
-    """A set of the study's 15 populations. They are inferred: the originals were never printed."""
-    return [Population(*pair) for pair in zip(POPULATIONS, read_deck(path), strict=True)]
+@functools.cache
+def study_deck() -> tuple[Population, ...]:
+    """The bundled set of 15 populations. They are inferred: the originals were never printed."""
+    return tuple(map(Population, POPULATIONS, read_deck(BUNDLED_DECK)))
 
 
 def is_path(source: Source) -> bool:
@@ -37,7 +39,7 @@ def is_path(source: Source) -> bool:
 def load(source: Source) -> list[Population]:
     """Checked populations. Those with no name of their own are numbered from 1."""
     if source is None:
-        return study_deck()
+        return list(study_deck())
     found: dict[str, Population] = {}
     numbered = 0
     for name, matrix, labels, place in _matrices(source):
