@@ -1,6 +1,7 @@
 """The command line. Each command imports its work when it runs, so that --help is quick."""
 
 import contextlib
+import gc
 import io
 import logging
 import os
@@ -72,6 +73,7 @@ def main() -> None:
     """Rerun, check and audit David Baskin's 1977 study of predictor selection."""
     # Our matrices are small, and idle BLAS threads would spin on the engine's cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # importing the libraries makes many objects, and little garbage
     log = logging.getLogger("baskin77")
     log.handlers = [logging.StreamHandler()]
     log.setLevel(logging.INFO)

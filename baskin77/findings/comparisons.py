@@ -50,6 +50,7 @@ def verdict(*readings: Sides) -> Verdict:
     return Verdict.DEPENDS if found >= {1, -1} else Verdict.UNDECIDED
 
 
+@functools.cache
 def conditions(term: str) -> tuple[list[int], list[int]]:
     """The populations and sizes that a term such as "100", "H" or "25 M3" names."""
     words = set(term.split())
@@ -80,9 +81,10 @@ class Corrected:
 
     def __init__(self, scores: Scores) -> None:
         self.scores = scores
-        self.gaps = functools.cache(self._gaps)
+        self.judged: dict[str, Sides] = {}  # by claim
+        self.values, self.gaps = functools.cache(self._values), functools.cache(self._gaps)
 
-    def values(self, method: str, metric: str, term: str = "") -> Matrix:
+    def _values(self, method: str, metric: str, term: str = "") -> Matrix:
         """By alternative, reading of ridge, reading of forward, population and size."""
         each = [within(self.scores(fit, metric), term) for fit in READ_AS.get(method, [method])]
         return np.expand_dims(np.stack(each, axis=1), 1 if method == "forward" else 2)

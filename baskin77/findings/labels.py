@@ -180,10 +180,12 @@ def _direction(claim: Claim, study: Corrected, figures: Estimate) -> Sides:
         signs = np.sign(np.atleast_1d(claim.stated))
         ends = np.sort([figures.low * signs, figures.high * signs], axis=0) + (signs == 0)
         return above_zero(*ends.min(axis=-1, keepdims=True))
-    margins = claim.margins(study.values)
-    # Every margin must be above 0, but one below refutes it, so that needs Bonferroni's bound.
-    against = Estimate.of(margins, 1 - 0.05 / margins.shape[-1])
-    return above_zero(Estimate.of(margins).low.min(axis=-1), against.high.min(axis=-1))
+    if claim.id not in study.judged:  # each reading of a sentence asks again
+        margins = claim.margins(study.values)
+        # Every margin must be above 0, but one below refutes it, so that needs Bonferroni's bound.
+        against = Estimate.of(margins, 1 - 0.05 / margins.shape[-1]).high.min(axis=-1)
+        study.judged[claim.id] = above_zero(Estimate.of(margins).low.min(axis=-1), against)
+    return study.judged[claim.id]
 
 
 def _same_size(claim: Claim, figures: Estimate) -> Sides:
