@@ -10,7 +10,8 @@ class InputError(ValueError):
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:
     if not isinstance(value, Integral) or not low <= int(value) <= high:
-        raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {value}")
+        shown = f"the text {value!r}" if isinstance(value, str) else value
+        raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {shown}")
     return int(value)
 
 
@@ -22,7 +23,7 @@ def number(name: str, value: object, low: float, high: float) -> float:
 
 def whole_numbers(name: str, values: int | Iterable[int], low: int, high: int) -> list[int]:
     """One or more whole numbers, without repeats."""
-    several = list(values) if isinstance(values, Iterable) else [values]
+    several = [values] if isinstance(values, str) or not isinstance(values, Iterable) else [*values]
     if not several:
         raise InputError(f"give at least one {name}")
     return list(dict.fromkeys(whole_number(name, value, low, high) for value in several))

@@ -147,6 +147,7 @@ def gather(tables: Matrix, bank: Bank, listing: list[defects.Listing]) -> Findin
     )
 
 
+@np.errstate(divide="ignore", invalid="ignore")  # a slip may make a percentage's base 0
 def _claims(
     tables: Matrix, amended: Matrix, study: Corrected, bank: Bank
 ) -> tuple[

@@ -160,8 +160,8 @@ def parts(claim: Claim, study: Corrected) -> Iterator[tuple[ClaimPart, Sides]]:
 
 def _follows(claim: Claim, evidence: Evidence, base: str = AS_WORDED) -> Answer:
     """He may have worked from the tables with or without their slips."""
-    answers = {in_print.follows(claim, t, base) for t in (evidence.transcribed, evidence.amended)}
-    return Answer.YES if Answer.YES in answers else answers.pop()
+    answers = [in_print.follows(claim, t, base) for t in (evidence.transcribed, evidence.amended)]
+    return Answer.YES if Answer.YES in answers else answers[-1]
 
 
 def _corrected(claim: Claim, study: Corrected) -> Estimate:

@@ -31,6 +31,12 @@ def test_a_slip_changes_no_verdict(bank):
     }
 
 
+def test_a_cell_mistyped_as_zero_is_no_base_for_a_percentage(bank):
+    clean = made_up(bank, 3)[1]
+    slipped = edited(clean, ("L1", 25, "forward", "i1", 0))
+    assert gather.gather(slipped, bank, []).claims == gather.gather(clean, bank, []).claims
+
+
 def test_nothing_is_inferred_from_another_programs_tables(bank):
     found = gather.gather(made_up(bank, 3, OTHER_PROGRAMS["ridge-raw-scale"])[1], bank, [])
     assert found.reproduces == "no" and {row.verdict for row in found.ridge_verdicts} == {
