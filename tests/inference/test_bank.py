@@ -83,3 +83,7 @@ def test_a_damaged_one_is_built_again(builds, tmp_path, damage):
     (file,) = tmp_path.glob("bank-*")
     file.write_bytes(damage(file.read_bytes()))
     assert [builds(), builds()] == [2, 2]
+
+
+def test_a_sixth_is_held_out_and_a_fifth_of_those_also_run_under_other_programs(bank):
+    assert (bank.size, len(bank.held_out), bank.programs.shape[1]) == (600, 100, 20)

@@ -58,3 +58,71 @@ def test_the_studies_vary_in_what_is_unknown():
     )
     beyond = bands.outside_band(np.sort(DRAWN[:, 13, -1, :-1]), bands.VALIDITY_BANDS["H3"])
     assert 0.2 < beyond.any(axis=1).mean() < 0.8
+
+
+def test_a_quarter_of_the_patterns_are_of_each_kind():
+    patterns = prior._patterns(np.random.default_rng(1), (1, 8000))[0]
+    one_signed = (patterns > 0).all(axis=1) | (patterns < 0).all(axis=1)
+    uniform = one_signed & (abs(patterns).max(axis=1) < 1)
+    skewed, rest = patterns[one_signed & ~uniform], patterns[~one_signed]
+    assert (uniform.mean(), len(skewed) / 8000) == approx((0.25, 0.25), abs=0.02)
+    assert (abs(skewed).mean(), np.sign(skewed).mean()) == approx((2, 0), abs=0.07)
+    # The rest are standard normal, or 1 within each of 2 to 4 clusters, plus noise of SD .5.
+    within = np.mean([1 / 2, 1 / 3, 1 / 4])
+    assert (rest.mean(), (rest**2).mean()) == approx((within / 2, (1.25 + within) / 2), abs=0.015)
+
+
+@pytest.mark.parametrize("level", "LMH")
+def test_a_matrix_stays_near_its_pattern_whatever_that_patterns_units(level):
+    patterns = np.random.default_rng(3).normal(size=(5, 45))
+    matrices = prior.with_eigenvalues(level, patterns)
+    assert min(map(np.corrcoef, patterns, matrices[:, *bands.PAIRS]), key=np.min).min() > 0.8
+    # The eigenvalues must sum to 10, so an error that they all share is taken out.
+    assert prior.with_eigenvalues(level, 7 * patterns + 3, 0.3) == approx(matrices)
+
+
+@pytest.fixture
+def first_try(monkeypatch):
+    """Validities for uncorrelated predictors, with no choice among tries, and the bands given."""
+    monkeypatch.setattr(prior, "_CANDIDATES", 1)
+    identity = dict.fromkeys("LMH", np.tile(np.eye(10), (4000, 1, 1)))
+
+    def draw(low, high):
+        monkeypatch.setattr(bands, "BANDS", dict.fromkeys("LMH", (low, high)))
+        matrices = prior.with_validities(np.random.default_rng(2), identity, np.full(15, 0.4))
+        return matrices[:, :, -1, :-1]
+
+    return draw
+
+
+def test_a_free_scatter_is_as_wide_as_rho2_calls_for_so_its_centre_stays(monkeypatch, first_try):
+    monkeypatch.setattr(prior, "_LEEWAY", 0)
+    drawn = first_try(0.1, 0.1)
+    free = drawn[np.ptp(drawn[:, 0], axis=1) > 1e-9]  # the rest are clipped to the band
+    assert len(free) == approx(2000, abs=130)
+    # Had the whole been scaled, the middle of the scatter would have moved.
+    assert (free > 0.1).mean() == approx(0.5, abs=0.004)
+    assert np.vecdot(free, free).mean() == approx(0.4, abs=0.001)
+    # Its sizes are a uniform variable to a power from 1/2 (two-humped) to 2 (peaked).
+    rng = np.random.default_rng(4)
+    expected = rng.random((30_000, 10)) ** rng.uniform(0.5, 2, (30_000, 1))
+    evenness = [x.sum(axis=-1) / np.linalg.norm(x, axis=-1) for x in (abs(free - 0.1), expected)]
+    assert stats.ks_2samp(evenness[0].ravel(), evenness[1]).pvalue > 1e-4
+
+
+def test_half_the_studies_may_break_the_validities_bands(first_try):
+    held_to_a_point = np.ptp(first_try(0.1, 0.1), axis=-1).max(axis=1) < 1e-9
+    assert held_to_a_point.mean() == approx(1 / 2 * 1 / 2, abs=0.025)  # half of those not free
+
+
+def test_typical_validities_scatter_about_the_bands_mean(monkeypatch, first_try):
+    monkeypatch.setattr(prior, "_LEEWAY", 0)
+    monkeypatch.setattr(bands, "mean_correlation", lambda level: 0.3)
+    drawn = first_try(0, 1)[:, [0, 1, 5, 6, 7, 11, 12]]  # of one level each
+    rng, shape = np.random.default_rng(5), (20_000, 1)
+    sizes = rng.random((20_000, 10)) ** rng.uniform(0.5, 2, shape) * rng.uniform(0.025, 0.2, shape)
+    expected = rng.uniform(0.27, 0.33, shape) + sizes * rng.choice([-1, 1], sizes.shape)
+    # Scaling to rho^2 leaves this ratio. A free scatter is nothing or huge, more often than not.
+    ratios, typical = (x.std(axis=-1) / abs(x.mean(axis=-1)) for x in (drawn, expected))
+    kept = ratios[((ratios > 0.02) & (ratios < 0.7)).all(axis=1)]
+    assert stats.ks_2samp(kept.ravel(), typical).statistic < 0.03
