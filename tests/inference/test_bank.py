@@ -86,4 +86,5 @@ def test_a_damaged_one_is_built_again(builds, tmp_path, damage):
 
 
 def test_a_sixth_is_held_out_and_a_fifth_of_those_also_run_under_other_programs(bank):
-    assert (bank.size, len(bank.held_out), bank.programs.shape[1]) == (600, 100, 20)
+    assert (bank.size, len(bank.held_out)) == (600, 100)
+    assert bank.programs.shape[:2] == (1 + len(studies.OTHER_PROGRAMS), 20)

@@ -79,6 +79,7 @@ def test_a_missing_cell_is_left_out_as_if_never_there():
         (39, [6, -8], [1], 25 + 36),
         (40, [6, -8], [0, 1], 50),
         (79, [9, 6, 7], [0, 2], 50 + 36),
+        (80, [9, 6, 7, 8], [0, 2, 3], 75 + 36),
     ],
 )
 def test_a_misprint_has_a_fixed_cost_and_one_in_forty_is_allowed(count, z, aside, cost):

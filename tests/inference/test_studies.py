@@ -9,7 +9,7 @@ from baskin77.engine.options import AS_PROGRAMMED
 from baskin77.engine.plan import Populations
 from baskin77.inference import studies
 from baskin77.inputs.populations import study_deck
-from baskin77.study.design import DEFECTS
+from baskin77.study.design import DEFECTS, METRICS
 
 MATRICES = np.array([population.matrix for population in study_deck()[12:]])
 MEANT = {"defects": "no-intercept-error", "method": "ridge"}
@@ -55,3 +55,8 @@ def test_suppressors_change_and_nothing_else():
     assert (after.correlations[:, :10, :10] == MATRICES[:, :10, :10]).all()
     ratios = after.weights / before.weights / np.where(before.weights < 0, 0.5, 1)
     assert ratios.std(axis=1) == approx([0] * 3, abs=1e-9) and (before.weights < 0).any()
+
+
+def test_only_i2_is_inverted():
+    means = np.full((2, len(METRICS)), 4.0)
+    assert studies.invert_i2(means)[1].tolist() == [0.25 if m == "i2" else 4 for m in METRICS]
