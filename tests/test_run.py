@@ -15,9 +15,10 @@ import legacy
 from baskin77.inputs.deck import punch, read_deck
 from baskin77.inputs.populations import study_deck
 from baskin77.programs.job import Job
+from baskin77.reporting.labels import as_printed
 from baskin77.study.design import DATA as BUNDLED
 from baskin77.study.design import DECIMALS, KEYS
-from baskin77.study.printed import as_printed, suspect_cells
+from baskin77.study.printed import suspect_cells
 from tests.helpers import DATA, ROOT, cli, edit, python, refusal
 
 CARDS = (BUNDLED / "goldens" / "frozen.deck").read_text("utf-8").splitlines()[:12]
@@ -36,7 +37,7 @@ def test_the_tables_are_stored_as_printed_and_errata_apart():
     printed, corrected = (baskin77.tables(e).set_index(KEYS)["value"] for e in (False, True))
     errata = suspect_cells().set_index(KEYS)
     assert (printed[errata.index] == errata["printed"]).all()
-    assert corrected[printed != corrected].to_dict() == errata["reading"].dropna().to_dict()
+    assert corrected[printed != corrected].to_dict() == errata["reading"].to_dict()
     assert ".997" in cli("tables").stdout.split("Table 5b")[1].split("Table 5c")[0]
     assert "0.997 read as 0.977" in cli("tables", "--errata").stdout
 

@@ -59,7 +59,7 @@ def z_scores(program):
 
 def misses(program):
     z = z_scores(program)
-    assert len(z) == 780 - 6 + 60
+    assert len(z) == 780 - 4 + 60  # four of the errata are at these sizes
     limit = stats.norm.isf(FALSE_ALARM / 2 / len(z))
     return {key: round(float(value), 1) for key, value in z.items() if not abs(value) <= limit}
 
