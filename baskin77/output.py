@@ -23,7 +23,8 @@ def progress_bar(title: str, total: int, shown: bool, items: Any = None) -> Any:
     """A bar on stderr, which appears only if the work turns out to be long."""
     from tqdm import tqdm
 
-    form = "{desc}: {percentage:3.0f}%|{bar}| {elapsed} gone, {remaining} left"
+    # No time left is shown: a first step that compiles would put it at hours.
+    form = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}"
     pace = 0.1 if sys.stderr.isatty() else 3  # a log needs few updates
     return tqdm(
         items, title, total, False, disable=not shown, delay=1, mininterval=pace, bar_format=form
