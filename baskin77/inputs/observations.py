@@ -46,6 +46,12 @@ class Observations(NamedTuple):
     notes: list[str]
 
 
+def check_predictor_count(count: int, place: str, ending: str = "") -> None:
+    if not 1 <= count <= MAX_PREDICTORS:
+        how_many = f"over the limit of {MAX_PREDICTORS}" if count else "no"
+        raise InputError(f"{place}: there are {how_many} predictors{ending}")
+
+
 def read_observations(
     table: Table, criterion: str, wanted: Sequence[str], named: Collection[str], keep_rows: bool
 ) -> Observations:
@@ -240,9 +246,7 @@ def _encode(
     if constant:
         notes.append(f"Left out, as constant: {_columns(constant)}.")
     predictors = sorted(list(variables)[1:], key=lambda p: (p.name.casefold(), p.name))
-    if not 1 <= len(predictors) <= MAX_PREDICTORS:
-        count = f"over the limit of {MAX_PREDICTORS}" if predictors else "no"
-        raise InputError(f"{table.place}: there are {count} predictors. {' '.join(notes)}".strip())
+    check_predictor_count(len(predictors), table.place, f". {' '.join(notes)}".strip())
     if len({predictor.name for predictor in predictors}) < len(predictors):
         raise InputError(f"{table.place}: a column is named like another's category; rename it")
     order = [*predictors, Predictor(criterion)]

@@ -12,7 +12,7 @@ from baskin77.errors import InputError, listed, whole_number
 from baskin77.inputs.correlations import check_correlations
 from baskin77.inputs.matrix import Correlations, matrix_in_frame, matrix_in_text
 from baskin77.inputs.matrix_layout import NotAMatrix
-from baskin77.inputs.observations import MAX_PREDICTORS, Coding, Predictor, read_observations
+from baskin77.inputs.observations import Coding, Predictor, check_predictor_count, read_observations
 from baskin77.inputs.populations import is_path
 from baskin77.inputs.table import Dialect, Table, find_column, find_columns, from_frame, read_table
 from baskin77.inputs.text import read_text
@@ -155,9 +155,7 @@ def _from_matrix(found: Correlations, columns: Columns, n: int | None) -> Data:
             f"{found.place}: this looks like a correlation matrix; give its sample size with --n"
         )
     criterion, wanted, _, included = _resolve(columns, list(found.matrix), found.place)
-    if not 1 <= len(wanted) <= MAX_PREDICTORS:
-        count = f"over the limit of {MAX_PREDICTORS}" if wanted else "no"
-        raise InputError(f"{found.place}: there are {count} predictors")
+    check_predictor_count(len(wanted), found.place)
     names, p = sorted(wanted, key=lambda name: (name.casefold(), name)), len(wanted)
     n = whole_number(f"N, with {p} predictors,", found.n if n is None else n, p + 2, 10**12)
     sample, has_units = moments(found, [*names, criterion], n)
