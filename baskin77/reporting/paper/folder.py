@@ -18,6 +18,7 @@ from baskin77.reporting.audit import Audit
 from baskin77.study.design import DATA, LISTING_SEED
 
 MANIFEST = "manifest.json"
+_REMEDY = "use another folder, or add --force"
 _LIBRARIES = ("numpy", "scipy", "pandas", "numba", "matplotlib", "fortranformat")
 _SOURCES = (
     *(f"{package}/**/*.py" for package in ("baskin77", "imsl_shims", "legacy", "port")),
@@ -44,21 +45,20 @@ def manifest(audit: Audit, comparison: Comparison) -> dict[str, Any]:
 
 def check_folder(folder: Path, names: Iterable[str], force: bool) -> None:
     """Call before the work starts too, so that a refusal costs nothing."""
-    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
-    if not nearest.is_dir():
-        raise InputError(f"{nearest}: is a file; the report needs a folder")
     with reported_as(folder):
-        check_can_write(nearest)
+        check_can_write(_nearest_folder(folder))
     ours = _recorded(folder)
+    if not (force or ours) and (folder / MANIFEST).is_file():
+        raise InputError(f"{folder / MANIFEST}: was not written by baskin77; {_REMEDY}")
     for name in (*names, MANIFEST):
-        if (path := folder / name).is_dir():
+        path = folder / name
+        _nearest_folder(path.parent)
+        if path.is_dir():
             raise InputError(f"{path}: is a folder, and the report has a file of that name")
-        if force or not path.exists() or (name == MANIFEST and "index.html" in ours):
+        if force or name == MANIFEST or not path.exists():
             continue
         if ours.get(name) != _digest(path.read_bytes()):
-            raise InputError(
-                f"{path}: was edited, or is not from a report; use another folder, or add --force"
-            )
+            raise InputError(f"{path}: was edited, or is not from a report; {_REMEDY}")
 
 
 def write_folder(folder: Path, files: dict[str, str], about: dict[str, Any]) -> None:
@@ -68,31 +68,33 @@ def write_folder(folder: Path, files: dict[str, str], about: dict[str, Any]) -> 
     """
     contents = {name: text.encode() for name, text in files.items()}
     digests = {name: _digest(content) for name, content in contents.items()}
-    contents = {MANIFEST: to_json(about | {"files": digests}).encode()} | contents
-    folder.mkdir(parents=True, exist_ok=True)
-    ours = _recorded(folder)
-    outdated = [
-        path.name
-        for path in folder.iterdir()
-        if path.name in ours.keys() - contents.keys()
-        and path.is_file()
-        and ours[path.name] == _digest(path.read_bytes())
-    ]
+    record = {"versions": {"baskin77": __version__}} | about | {"files": digests}
+    contents = {MANIFEST: to_json(record).encode()} | contents
+    for name in contents:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    outdated = [name for name in _unedited(folder) if name not in contents]
     # The manifest leaves last and arrives first. Even if the process is killed, it then vouches
     # for every file in the folder, and the next report may replace them.
     leaving = [name for name in (*outdated, *reversed(contents)) if os.path.lexists(folder / name)]
-    with scratch_folder(folder) as new, scratch_folder(folder) as old:
-        for name, content in contents.items():
+    with scratch_folder(folder) as scratch, contextlib.ExitStack() as undo:
+        drafts = {name: scratch / f"new-{i}" for i, name in enumerate(contents)}
+        for name, draft in drafts.items():
             with reported_as(folder / name):
-                (new / name).write_bytes(content)
-        moves = [(folder / name, old / name) for name in leaving]
-        moves += [(new / name, folder / name) for name in contents]
-        with contextlib.ExitStack() as undo:
-            for source, target in moves:
-                undo.callback(_move_back, source, target)
-                with reported_as(folder / source.name):  # Windows will not move an open file
-                    source.replace(target)
-            undo.pop_all()
+                draft.write_bytes(contents[name])
+        moves = [(name, folder / name, scratch / f"old-{i}") for i, name in enumerate(leaving)]
+        moves += [(name, draft, folder / name) for name, draft in drafts.items()]
+        for name, source, target in moves:
+            undo.callback(_move_back, source, target)
+            with reported_as(folder / name):  # Windows will not move an open file
+                source.replace(target)
+        undo.pop_all()
+
+
+def _nearest_folder(path: Path) -> Path:
+    nearest = next(each for each in (path, *path.absolute().parents) if each.exists())
+    if not nearest.is_dir():
+        raise InputError(f"{nearest}: is a file; the report needs a folder")
+    return nearest
 
 
 def _move_back(source: Path, target: Path) -> None:
@@ -101,11 +103,27 @@ def _move_back(source: Path, target: Path) -> None:
 
 
 def _recorded(folder: Path) -> dict[str, str]:
-    """The digest of each file of the report that is in the folder, if there is one."""
+    """The digest of each file of the report that is in the folder, if there is one.
+
+    Other programs write a manifest.json too. Every one of ours gives baskin77's version.
+    """
     try:
-        return dict(json.loads((folder / MANIFEST).read_bytes())["files"])
+        record = json.loads((folder / MANIFEST).read_bytes())
+        return dict(record["files"]) if record["versions"]["baskin77"] else {}
     except (OSError, ValueError, KeyError, TypeError):
         return {}
+
+
+def _unedited(folder: Path) -> list[str]:
+    """The old report's files. They are found by looking, so no manifest can point elsewhere."""
+    ours = _recorded(folder)
+    paths = [*folder.glob("*"), *folder.glob("figures/*")]
+    found = {path.relative_to(folder).as_posix(): path for path in paths if path.is_file()}
+    return [
+        name
+        for name, path in found.items()
+        if name in ours and ours[name] == _digest(path.read_bytes())
+    ]
 
 
 def _digest(content: bytes) -> str:
