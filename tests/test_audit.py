@@ -150,7 +150,7 @@ def test_a_corrected_table_in_each_format(audit):
     both = cells.merge(audit.corrected, on=KEYS)
     assert len(both) == 60 and both["value"].tolist() == approx(both["corrected"].tolist())
     row = [f"{value:.3f}".lstrip("0") for value in cells.query("method == 'ridge'")["value"]]
-    for form, between in {"text": " ", "markdown": " | ", "latex": " & "}.items():
+    for form, between in {"text": " ", "markdown": " | "}.items():
         shown = " ".join(cli("tables", "9c", "--corrected", "--format", form).stdout.split())
         assert between.join(["Ridge", *row]) in shown and "(.000)" not in shown
     assert cli("tables", 5, "10c").stdout.count("Table") == 4

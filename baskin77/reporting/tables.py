@@ -6,6 +6,7 @@ import pandas as pd
 
 from baskin77.errors import InputError, names, one_of
 from baskin77.reporting.labels import LABELS, as_printed
+from baskin77.reporting.latex import latex_table
 from baskin77.study import printed
 from baskin77.study.design import DECIMALS, DEFAULT_SEED, KEYS, REPLAYS, table_number
 from baskin77.study.pages import TABLES
@@ -15,7 +16,7 @@ CORRECTED_NOTE = (
     "read as his program reads it. Standard errors are in brackets, and include our ignorance of "
     "his populations. Other readings move the ridge and forward rows; the CSV gives their range."
 )
-_LATEX = str.maketrans({"²": "$^2$", "-": "$-$"})
+_ERRATA = "Errata (ours; the slip may be the typist's or the scan's):"
 
 
 def tables(
@@ -77,14 +78,17 @@ def _numbers(typed: list[str]) -> set[str]:
 
 def laid_out(cells: pd.DataFrame, form: str) -> str:
     """As text, Markdown or LaTeX: a row for each method, and a column for each population."""
+    if form == "latex":
+        tables = cells.groupby(["metric", "n"], sort=False)
+        return "\n".join(_latex(table) for _, table in tables)
     note = CORRECTED_NOTE if "se" in cells else ""
-    write = {"text": _text, "markdown": _markdown, "latex": _latex}[form]
+    write = {"text": _text, "markdown": _markdown}[form]
     text = "\n\n".join(write(title, rows, note) for title, rows in _grids(cells))
-    return text + (f"\n\n{note}\n" if note and form != "latex" else "\n")
+    return text + (f"\n\n{note}\n" if note else "\n")
 
 
 def errata_listed(cells: pd.DataFrame) -> str:
-    lines = ["Errata (ours; the slip may be the typist's or the scan's):"]
+    lines = [_ERRATA]
     for cell in printed.suspect_cells().merge(cells).itertuples():
         place = f"Table {cell.table}, {LABELS[cell.method]}, {cell.population}"
         lines.append(f"- {place}: {cell.printed:.3f} read as {cell.reading:.3f}. {cell.evidence}")
@@ -96,8 +100,8 @@ def _grids(cells: pd.DataFrame) -> Iterator[tuple[str, list[list[str]]]]:
         rows, decimals = [["", *table["population"].unique()]], DECIMALS[metric]
         for method, row in table.groupby("method", sort=False):
             rows.append([LABELS[method], *(as_printed(value, decimals) for value in row["value"])])
-            if "se" in row:  # rounded up, so that no error reads as 0
-                errors = (as_printed(se + 0.4999 * 10**-decimals, decimals) for se in row["se"])
+            if "se" in row:
+                errors = (_rounded_up(se, decimals) for se in row["se"])
                 rows.append(["", *(f"({error})" for error in errors)])
         name = f"Table {table_number(metric, n)}{', corrected' * ('se' in table)}"
         yield f"{name}: {LABELS[metric]}, N = {n}", rows
@@ -115,16 +119,36 @@ def _markdown(title: str, rows: list[list[str]], note: str) -> str:
     return "\n".join([f"**{title}**", "", *lines])
 
 
-def _latex(title: str, rows: list[list[str]], note: str) -> str:
-    head, *body = (" & ".join(row).translate(_LATEX) + r" \\" for row in rows)
-    return "\n".join(
-        [
-            r"\begin{table}",
-            r"\centering\scriptsize\setlength{\tabcolsep}{2pt}",
-            rf"\caption{{{title.translate(_LATEX)}.{f' {note}' * bool(note)}}}",
-            rf"\begin{{tabular}}{{l{'r' * (len(rows[0]) - 1)}}}",
-            *(r"\hline", head, r"\hline", *body, r"\hline"),
-            r"\end{tabular}",
-            r"\end{table}",
-        ]
-    )
+def _latex(table: pd.DataFrame) -> str:
+    """One of his tables, turned so that the 15 populations run down the page."""
+    metric, n = table.iloc[0][["metric", "n"]]
+    decimals = DECIMALS[metric]
+    texts = [as_printed(value, decimals) for value in table["value"]]
+    source = f"Baskin, 1977, Table {table_number(metric, n)}"
+    if "se" in table:
+        errors = [_rounded_up(se, decimals) for se in table["se"]]
+        texts = [f"{text} ({error})" for text, error in zip(texts, errors, strict=True)]
+        source += ", corrected"
+        notes = [CORRECTED_NOTE]
+    else:
+        notes = _errata_notes(table, decimals)
+    grid = table.assign(text=texts).pivot(index="population", columns="method", values="text")
+    grid = grid.loc[table["population"].unique(), table["method"].unique()]
+    grid = grid.rename(columns=LABELS).reset_index(names="Population")
+    return latex_table(grid, caption=f"{LABELS[metric]}, N = {n} ({source}).", notes=notes)
+
+
+def _errata_notes(table: pd.DataFrame, decimals: int) -> list[str]:
+    notes = []
+    for cell in printed.suspect_cells().merge(table).itertuples():
+        was, reading = as_printed(cell.printed, decimals), as_printed(cell.reading, decimals)
+        change = f"{reading} is our reading of the printed {was}"
+        if cell.value == cell.printed:
+            change = f"we read the printed {was} as {reading}"
+        notes.append(f"{LABELS[cell.method]}, {cell.population}: {change}.")
+    return [_ERRATA, *notes] if notes else []
+
+
+def _rounded_up(error: float, decimals: int) -> str:
+    """So that no error reads as 0."""
+    return as_printed(error + 0.4999 * 10**-decimals, decimals)
