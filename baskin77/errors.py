@@ -1,11 +1,22 @@
 """The one error that bad input raises, and the checks that most inputs share."""
 
+import os
 from collections.abc import Collection, Iterable
 from numbers import Integral, Real
+from typing import Any
 
 
 class InputError(ValueError):
     """Input that cannot be used. The message names the place and the cause."""
+
+
+def one_or_several(given: Any) -> list[Any]:
+    """A keyword that takes one value or several, as a list. Text is one value, and None is none."""
+    if given is None:
+        return []
+    if isinstance(given, str | os.PathLike) or not isinstance(given, Iterable):
+        return [given]
+    return list(given)
 
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:
@@ -23,10 +34,10 @@ def number(name: str, value: object, low: float, high: float) -> float:
 
 def whole_numbers(name: str, values: int | Iterable[int], low: int, high: int) -> list[int]:
     """One or more whole numbers, without repeats."""
-    several = [values] if isinstance(values, str) or not isinstance(values, Iterable) else [*values]
-    if not several:
+    checked = [whole_number(name, value, low, high) for value in one_or_several(values)]
+    if not checked:
         raise InputError(f"give at least one {name}")
-    return list(dict.fromkeys(whole_number(name, value, low, high) for value in several))
+    return list(dict.fromkeys(checked))
 
 
 def valid_seed(seed: object) -> int:
@@ -43,10 +54,10 @@ def one_of(what: str, value: str, choices: Collection[str]) -> str:
 
 def names(what: str, given: str | Iterable[str] | None) -> list[str]:
     """Names that were listed, or written with commas between them."""
-    several = [given] if isinstance(given, str) else [] if given is None else given
-    if not isinstance(several, Iterable):
+    if not isinstance(given, Iterable | None):
         raise InputError(f"{what} must be a name or a list of names, not {given!r}")
-    return [word.strip() for each in several for word in str(each).split(",") if word.strip()]
+    words = ",".join(map(str, one_or_several(given))).split(",")
+    return [word.strip() for word in words if word.strip()]
 
 
 def listed(items: Iterable[object]) -> str:

@@ -74,6 +74,9 @@ def _compile(files: list[Path], compiler: str, flags: str, cache: Path) -> Path:
     # meson and ninja sit beside this Python, which need not be on PATH.
     path = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     environment = os.environ | {"PATH": path, "FC": compiler, "FFLAGS": ""}
+    # On Windows meson would choose Microsoft's C compiler, which cannot link with gfortran.
+    if gcc := shutil.which("gcc", path=os.path.dirname(compiler)):
+        environment.setdefault("CC", gcc)
     scratch = Path(tempfile.mkdtemp(dir=temporary_folder()))
     for file in files:
         shutil.copyfile(file, scratch / file.name)

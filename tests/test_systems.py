@@ -58,12 +58,29 @@ def test_a_closed_pipe_is_not_a_difference(arguments):
     assert (done.returncode, done.stderr) == (141, b"")
 
 
+@pytest.mark.skipif(os.name == "nt", reason="it needs a POSIX shell")
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize(
+    ("shell", "cause"),
+    [
+        ('ulimit -f 8; "$0" -m baskin77 tables --csv > "$1"', "File too large"),
+        ('ulimit -f 8; "$0" -m baskin77 tables > "$1"', "File too large"),
+        ('"$0" -m baskin77 tables >&-', "standard output is closed"),
+    ],
+)
+def test_output_that_is_cut_short_is_a_failure(tmp_path, unbuffered, shell, cause):
+    command = ["sh", "-c", shell, sys.executable, tmp_path / "tables.csv"]
+    environment = os.environ | {"PYTHONUNBUFFERED": unbuffered, "PYTHONDONTWRITEBYTECODE": "1"}
+    done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
+    assert done.returncode == 2 and cause in done.stderr and "Traceback" not in done.stderr
+
+
 @pytest.mark.parametrize(
     ("error", "status"),
     [
         (ZeroDivisionError, 3),
         (EOFError, 3),
-        (MemoryError, 3),
+        (MemoryError, 2),
         (click.ClickException("bad"), 2),
         (KeyboardInterrupt, 130),
     ],

@@ -1,69 +1,25 @@
 """The command line. Each command imports its work when it runs, so that --help is quick."""
 
-import contextlib
 import gc
-import io
 import logging
 import os
-import sys
-import traceback
-from collections.abc import Iterator
 from typing import Any
 
 import click
 
 from baskin77 import __version__
 from baskin77.cli import audit, programs, select, simulate, study
-from baskin77.errors import InputError
-
-# Status 1 says that the port differs, so no failure may end with it, as most do by default.
-BAD_INPUT, UNEXPECTED, INTERRUPTED, CLOSED_PIPE = 2, 3, 130, 141
-
-
-@contextlib.contextmanager
-def _exit_statuses() -> Iterator[None]:
-    try:
-        try:
-            yield
-        finally:
-            print(end="", flush=True)
-    except click.exceptions.Exit:
-        raise
-    except BrokenPipeError:
-        status, message = CLOSED_PIPE, ""
-    except click.ClickException as error:
-        error.show(usage := io.StringIO())
-        status, message = BAD_INPUT, usage.getvalue()
-    except (KeyboardInterrupt, click.Abort):
-        status, message = INTERRUPTED, "\nInterrupted.\n"
-    except OSError as error:  # includes a Fortran that cannot be built
-        cause = f"{error.filename}: {error.strerror}" if error.filename else error
-        status, message = BAD_INPUT, f"Error: {cause}\n"
-    except InputError as error:
-        status, message = BAD_INPUT, f"Error: {error}\n"
-    except Exception:
-        status, message = UNEXPECTED, f"{traceback.format_exc()}baskin77 failed unexpectedly.\n"
-    else:
-        return
-    with contextlib.suppress(OSError):
-        click.echo(message, err=True, nl=False)
-    for stream in filter(None, (sys.stdout, sys.stderr)):
-        try:
-            stream.flush()
-        except OSError:  # Python would try again as it exits, and change the status
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-    sys.exit(status)
+from baskin77.cli.statuses import exit_statuses, prepare_stdout
 
 
 class _Commands(click.Group):
     def make_context(self, *arguments: Any, **keywords: Any) -> click.Context:
-        if isinstance(sys.stdout, io.TextIOWrapper):  # redirected on Windows, it has no √ or ρ
-            sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
-        with _exit_statuses():
+        with exit_statuses():
+            prepare_stdout()
             return super().make_context(*arguments, **keywords)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with _exit_statuses():
+        with exit_statuses():
             return super().invoke(ctx)
 
 

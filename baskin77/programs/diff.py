@@ -1,9 +1,11 @@
 """`baskin77 diff`: the port against the Fortran, with no tolerance."""
 
+import contextlib
+import functools
 import itertools
 import logging
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
 
 import numba
@@ -18,6 +20,7 @@ from baskin77.inputs import populations
 from baskin77.output import progress_bar
 from baskin77.programs import goldens
 from baskin77.programs.cases import random_job
+from baskin77.programs.child import in_child
 from baskin77.programs.job import Job, Output, Program
 from baskin77.programs.plain import plain_port
 from baskin77.programs.run import load_cards, refuse_if_stopped
@@ -148,6 +151,20 @@ def diff_live_or_stored(seed: int, progress: bool) -> Comparison:
         message = "%s\nChecking the port against the stored goldens instead."
         logging.getLogger("baskin77").info(message, error)
         return diff_stored(compiled=True)
+
+
+@contextlib.contextmanager
+def diff_meanwhile(seed: int, progress: bool) -> Iterator[Callable[[], Comparison]]:
+    """Start `diff_live_or_stored` on another core, and yield a function that waits for it."""
+    with in_child(functools.partial(diff, seed=valid_seed(seed))) as result:
+
+        def comparison() -> Comparison:
+            try:
+                return result()
+            except ChildProcessError:  # here the cause will show, or the goldens stand in
+                return diff_live_or_stored(seed, progress)
+
+        yield comparison
 
 
 def _deck_checks(deck: populations.Source, cards: list[str]) -> Iterator[Check]:
