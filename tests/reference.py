@@ -3,7 +3,8 @@
 import itertools
 
 import numpy as np
-from scipy import stats
+from scipy import optimize, stats
+from sklearn.linear_model import lars_path
 
 from tests.helpers import least_squares
 
@@ -85,3 +86,32 @@ def weights_of(x, y, subset):
     weights = np.zeros(x.shape[1])
     weights[sorted(subset)] = least_squares(x[:, sorted(subset)], y)[0]
     return weights
+
+
+def lasso(x, y):
+    """Raw weights, at the knot of scikit-learn's path that has the least Cp."""
+    (n, p), sds = x.shape, x.std(axis=0)
+    z, t = (x - x.mean(axis=0)) / sds, y - y.mean()
+    path = lars_path(z, t * 1e6, method="lasso")[2].T / 1e6  # it stops at an absolute tolerance
+    path[abs(path) < 1e-14] = 0
+    variance = rss(x, y, range(p)) / (n - p - 1)
+    return min(path, key=lambda b: ((t - z @ b) ** 2).sum() / variance + 2 * (b != 0).sum()) / sds
+
+
+def ridge_gcv(x, y):
+    lengths = np.linalg.norm(x - x.mean(axis=0), axis=0)
+    z, t = (x - x.mean(axis=0)) / lengths, y - y.mean()
+    u, d, vt = np.linalg.svd(z, full_matrices=False)
+
+    def weights(log_k):
+        return vt.T @ (d / (d**2 + 2**log_k) * (u.T @ t))
+
+    def error(log_k):
+        df = 1 + (d**2 / (d**2 + 2**log_k)).sum()
+        return ((t - z @ weights(log_k)) ** 2).sum() / (len(y) - df) ** 2
+
+    near = min(np.arange(-40, 20.1, 0.25), key=error)
+    found = optimize.minimize_scalar(
+        error, bounds=(near - 0.25, near + 0.25), options={"xatol": 1e-8}
+    )
+    return weights(found.x) / lengths

@@ -109,15 +109,20 @@ def test_with_no_defect_it_is_brute_force(
         full = reference.rss(x, y, range(p))
         prices = costs[0] * np.sqrt(full) / p, costs[1] * full / p
         ridge = reference.ridge(x, y, threshold, at, by_ridge, refit, sign_rule, *scales)
+        shrunk = {"ridge": ridge, "lasso": reference.lasso(x, y), "ridge_gcv": weights[i, -1]}
+        assert weights[i, -1] == pytest.approx(reference.ridge_gcv(x, y), rel=1e-4, abs=1e-6)
         subsets = {
             "forward": reference.forward(x, y, entry, df=n - 2 if df == "n-2" else None),
             "bayes1": reference.cheapest(x, y, lambda s, c=prices[0]: c * len(s)),
             "bayes2": reference.cheapest(x, y, lambda s, c=prices[1]: c * len(s)),
             "full": range(p),
+            "backward": reference.remove_all(x, y, set(range(p)), max(entry, 0.1)),
+            "stepwise": reference.forward(x, y, entry, removal=max(entry, 0.1)),
+            "cp": reference.cheapest(x, y, lambda s, c=2 * full / (n - p - 1): c * len(s)),
             "ridge_ls": np.flatnonzero(ridge),
         }
         for m, method in enumerate(FITS):
-            b = ridge if method == "ridge" else reference.weights_of(x, y, subsets[method])
+            b = shrunk[method] if method in shrunk else reference.weights_of(x, y, subsets[method])
             constant, size = y.mean() - x.mean(axis=0) @ b, np.count_nonzero(b)
             rss = ((y - constant - x @ b) ** 2).sum()
             d2 = np.r_[-b, 1] @ sigma @ np.r_[-b, 1] + constant**2
@@ -157,10 +162,10 @@ def test_the_full_model_has_its_closed_forms(p, n, samples):
         ("ridge-uncentred", {"ridge", "ridge_ls"}, None),
         ("ridge-k-from-weights", {"ridge"}, None),
         ("ridge-k-cap", {"ridge"}, None),
-        ("r2-mixed-scale", set(FITS), {"adj_r2"}),
+        ("r2-mixed-scale", {*METHODS, "full", "ridge_ls"}, {"adj_r2"}),
         ("forward-removes", {"forward"}, None),
         ("no-empty-subset", {"bayes1", "bayes2"}, None),
-        ("no-intercept-error", set(FITS), {"d2", "new_cost1", "new_cost2"}),
+        ("no-intercept-error", {*METHODS, "full", "ridge_ls"}, {"d2", "new_cost1", "new_cost2"}),
     ],
     ids=DEFECTS,
 )

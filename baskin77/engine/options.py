@@ -76,7 +76,13 @@ class Options:
             k_cap="ridge-k-cap" in self.defects,
         )
 
-    def walk(self, n: int, p: int) -> Walk:
+    def walk(self, method: str, n: int, p: int) -> Walk:
+        if method in ("backward", "stepwise"):
+            enter, remove = (
+                np.resize(partial_limits(level, n, p), MAX_PREDICTORS)
+                for level in (self.entry, max(self.entry, 0.10))
+            )
+            return Walk(enter, remove, entries=0 if method == "backward" else 50 * p, removals=p)
         removes = "forward-removes" in self.defects
         tested = 1 if self.forward_df == "n-2" else p  # the first test has n - 2 in either case
         enter, remove = (
@@ -89,7 +95,7 @@ class Options:
     def settings(self, method: str, n: int, p: int) -> dict[str, Any]:
         """All that the rules read, as `fit.settings`."""
         return (
-            self.walk(n, p)._asdict()
+            self.walk(method, n, p)._asdict()
             | self.ridge()._asdict()
             | {
                 "cost1": self.cost1,

@@ -12,7 +12,6 @@ from baskin77.engine.metrics import METRICS
 from baskin77.engine.options import Options
 from baskin77.engine.plan import Plan, Populations
 from baskin77.engine.request import options_among
-from baskin77.engine.rules.methods import METHODS
 from baskin77.engine.workers import in_order
 from baskin77.errors import InputError, valid_seed, whole_number, whole_numbers
 from baskin77.inputs.populations import Source, load
@@ -20,6 +19,7 @@ from baskin77.output import progress_bar
 from baskin77.study.cells import table_cells
 from baskin77.study.design import DEFAULT_SEED, KEYS, SAMPLES, SIZES
 
+METHODS = ("forward", "ridge", "bayes1", "bayes2", "full", "ridge_ls")
 MAX_N = 1000
 MAX_CONDITIONS = 450_000  # replays times populations times sizes
 

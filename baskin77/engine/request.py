@@ -78,7 +78,8 @@ class Request:
             methods += ["full", "ridge_ls"]
             metrics += ["new_cost1", "new_cost2"]
         options, workers = options_among(given), worker_count(given["workers"])
-        fits = tuple((method, options) for method in dict.fromkeys([*methods, *extra]))
+        fits = tuple((method, options) for method in dict.fromkeys(methods))
+        fits += tuple((f"own {name}", options) for name in extra)
         plan = Plan(fits, tuple(dict.fromkeys(metrics)))
         workers = 1 if extra else workers  # a user's code need not be safe in threads
         seed = valid_seed(given["seed"])
@@ -86,7 +87,7 @@ class Request:
 
     @property
     def methods(self) -> tuple[str, ...]:
-        return tuple(method for method, _ in self.plan.fits)
+        return tuple(method.removeprefix("own ") for method, _ in self.plan.fits)
 
     def with_predictors(self, p: int) -> list[Population]:
         return [population for population in self.populations if population.predictors == p]

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from baskin77.arrays import Matrix
-from baskin77.engine.rules.methods import METHODS
 from baskin77.errors import InputError
+from baskin77.study.design import METHODS
 
 MAX_N = 100_000  # they need rows, where the engine's own methods need only cross-products
 

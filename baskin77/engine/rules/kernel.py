@@ -67,7 +67,7 @@ def _run(
             settings = plan[f]
             equation = equations[f, block] if len(equations) else weights
             prices = lindley_prices(full_rss, p, settings.cost1, settings.cost2)
-            fit = Fit(settings, prices, kept, weights, equation)
+            fit = Fit(settings, prices, full_rss / (sample.n - p - 1), kept, weights, equation)
             constant = _method(settings.method, sample, fit)
             sums = errors(sample, truth, fit, constant)
             for s in range(len(wanted)):

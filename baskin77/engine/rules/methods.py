@@ -5,8 +5,10 @@ A rule sets `fit.kept` and `fit.weights`, and returns the equation's constant.
 
 from typing import Any, NamedTuple
 
+from baskin77.engine.rules.gcv import gcv_k
 from baskin77.engine.rules.lanes import LaneArray, Lanes, empty, in_caller, lanewise, spread, where
-from baskin77.engine.rules.linear import copy, fill, least_squares
+from baskin77.engine.rules.lasso import lasso_fit
+from baskin77.engine.rules.linear import copy, diagonal, fill, least_squares, ridge_weights
 from baskin77.engine.rules.ridge import ridge_fit, ridge_subset, units
 from baskin77.engine.rules.sample import Sample, shared_search, shared_trace
 from baskin77.engine.rules.stepwise import walk
@@ -16,6 +18,7 @@ from baskin77.engine.rules.subsets import cheapest
 class Fit(NamedTuple):
     settings: Any  # a record with the fields of `Options.settings`
     prices: tuple[Lanes, Lanes]  # of a predictor, under the two costs
+    variance: Lanes  # of the full model's error
     kept: LaneArray
     weights: LaneArray
     given: LaneArray  # a user's weights and constant
@@ -59,6 +62,29 @@ def ridge_ls(sample: Sample, fit: Fit) -> Lanes:
 
 
 @in_caller
+def cp(sample: Sample, fit: Fit) -> Lanes:
+    p = len(fit.kept)
+    cheapest(shared_search(sample), 2 * fit.variance, 0, p, fit.kept)
+    return _refitted(sample, fit)
+
+
+@in_caller
+def lasso(sample: Sample, fit: Fit) -> Lanes:
+    lasso_fit(sample.cross, fit.variance, fit.weights)
+    for j in range(len(fit.kept)):
+        fit.kept[j] = where(fit.weights[j] == 0, 0, 1)
+    return constant(sample.means, fit.weights)
+
+
+@in_caller
+def ridge_gcv(sample: Sample, fit: Fit) -> Lanes:
+    fill(fit.kept, 1.0)
+    k = gcv_k(sample.cross, spread(sample.n))
+    ridge_weights(sample.cross, fit.kept, k, diagonal(sample.cross), fit.weights)
+    return constant(sample.means, fit.weights)
+
+
+@in_caller
 def given(sample: Sample, fit: Fit) -> Lanes:
     """Weights that a user's own method has already found."""
     for j in range(len(fit.kept)):
@@ -73,8 +99,13 @@ METHODS = {
     "bayes2": bayes2,
     "full": full,
     "ridge_ls": ridge_ls,
+    "backward": forward,
+    "stepwise": forward,
+    "cp": cp,
+    "lasso": lasso,
+    "ridge_gcv": ridge_gcv,
 }
-RULES = (*METHODS.values(), given)
+RULES = (*dict.fromkeys(METHODS.values()), given)
 
 
 @lanewise

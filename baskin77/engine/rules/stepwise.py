@@ -37,7 +37,7 @@ def walk(cross: LaneArray, rule: Walk, kept: LaneArray, steps: LaneArray) -> Non
     fill(kept, 0.0)
     if rule.entries == 0:
         for j in range(p):
-            _sweep(swept, kept, spread(j), 1.0, work)
+            _sweep(swept, kept, spread(j), spread(1), work)
     walking, taken = spread(0) == 0, 0
     for _ in range(max(rule.entries, 1)):
         for move in range(0 if rule.entries else 1, rule.removals + 1):
@@ -48,7 +48,7 @@ def walk(cross: LaneArray, rule: Walk, kept: LaneArray, steps: LaneArray) -> Non
                 chosen = _to_remove(swept, kept, walking, rule.remove_below)
             if not anywhere(chosen > NONE):
                 break
-            _sweep(swept, kept, chosen, -1.0 if move else 1.0, work)
+            _sweep(swept, kept, chosen, spread(-1.0 if move else 1.0), work)
             if taken < len(steps):
                 steps[taken] = chosen
                 taken += 1
@@ -81,7 +81,7 @@ def _to_remove(swept: LaneArray, kept: LaneArray, walking: Flags, below: Matrix)
 
 @lanewise
 def _sweep(
-    swept: LaneArray, kept: LaneArray, chosen: Lanes, direction: float, work: LaneArray
+    swept: LaneArray, kept: LaneArray, chosen: Lanes, direction: Lanes, work: LaneArray
 ) -> None:
     """Move each sample's chosen predictor in (+1) or out (-1), as one rank-one update."""
     p = len(kept)
