@@ -1,6 +1,6 @@
 """The bank: made-up studies to learn from, and others held out to measure every error on."""
 
-from collections import defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,25 +9,26 @@ from threadpoolctl import threadpool_limits
 from baskin77.arrays import Matrix
 from baskin77.cache import remembered
 from baskin77.engine.draws import Stream, generator
-from baskin77.engine.metrics import METRICS
-from baskin77.engine.options import AS_PROGRAMMED
+from baskin77.engine.options import AS_PROGRAMMED, Options
 from baskin77.engine.workers import in_order
 from baskin77.inference import studies
 from baskin77.inference.implied import CellModel, linearised
 from baskin77.inference.long_run import LongRunModel
 from baskin77.inference.prior import draw_studies
 from baskin77.inference.regression import Regression
+from baskin77.inference.variants import VARIANTS, varied
 from baskin77.output import progress_bar
 from baskin77.study.cells import rounded
 from baskin77.study.design import FITTED_N, SIZES
 
-# Samples behind a long-run mean. Learning averages their noise out; held-out studies have two
-# independent means each, so that noise can be told from error.
-LEARNED_SAMPLES, HELD_OUT_SAMPLES = 32, 96
-SUPPRESSOR_FACTORS, SUPPRESSOR_GROUPS = (-1.0, 0.0, 0.5, 1.0, 2.0), 10
+# Samples behind a long-run mean. Learning averages their noise out.
+LEARNED_SAMPLES, HELD_OUT_SAMPLES, VARIANT_SAMPLES = 32, 64, 192
 NESTING = {"either": slice(None), "independent": slice(0, None, 2), "nested": slice(1, None, 2)}
 SEEN = [SIZES.index(FITTED_N)]
-_CHUNK = 20
+OURS = "ours"
+_CHUNK = 10  # studies in one piece of work; even, so that the odd studies are the nested ones
+
+Run = Callable[[np.random.Generator, Matrix], tuple[Matrix, ...]]
 
 
 class Bank(NamedTuple):
@@ -37,11 +38,11 @@ class Bank(NamedTuple):
     seed: int
     rho2: Matrix
     held_out: Matrix  # tables, rounded as printed
-    programs: Matrix  # unrounded tables of some of those: ours, then each of OTHER_PROGRAMS
+    programs: dict[str, Matrix]  # unrounded tables of OURS and OTHER_PROGRAMS, on the same studies
     cells: CellModel
     forecasts: dict[str, Regression]  # of linearised tables from N = 50 alone, by NESTING
     long_run: LongRunModel
-    suppressors: Matrix  # long-run means by factor, fit, metric, group of studies, population, size
+    variants: dict[str, Matrix]  # long-run means by study, population, size, fit and metric
 
 
 def bank_for(rho2: Matrix, size: int, seed: int, workers: int | None, progress: bool) -> Bank:
@@ -54,49 +55,72 @@ def bank_for(rho2: Matrix, size: int, seed: int, workers: int | None, progress: 
 @threadpool_limits.wrap(1)
 def _build(rho2: Matrix, size: int, seed: int, workers: int | None, progress: bool) -> Bank:
     held = max(size // 12, 4) * 2
-    paired, varied = max(held // 5, 8), max(size // 400, 1) * SUPPRESSOR_GROUPS
-    shape = len(rho2), len(studies.LONG_SIZES), len(studies.FITS), len(METRICS)
-    targets = np.empty((size - held, *shape), np.float32)
-    others = list(studies.OTHER_PROGRAMS.values())
-
-    def work(first: int) -> dict[str, list[Matrix]]:
-        rng, found = generator(seed, Stream.BANK, first), defaultdict(list)
-        for i, study in enumerate(draw_studies(rng, rho2, min(_CHUNK, size - first)), first):
-            tables = studies.tables(rng, study, i % 2 == 1, [AS_PROGRAMMED, *others * (i < paired)])
-            found["tables"].append(tables[0])
-            found["programs"] += [tables] * (i < paired)
-            if i < held:
-                found["truths"] += [studies.long_run(rng, study, HELD_OUT_SAMPLES) for _ in "ab"]
-            else:
-                targets[i - held] = studies.long_run(rng, study, LEARNED_SAMPLES)
-            for factor in SUPPRESSOR_FACTORS * (size - varied <= i):
-                changed = studies.with_suppressors(study, factor)
-                found["varied"].append(studies.long_run(rng, changed, LEARNED_SAMPLES))
-        return found
-
-    parts: dict[str, list[Matrix]] = defaultdict(list)
-    with progress_bar("Making up studies", size, progress) as bar:
-        for found in in_order(work, range(0, size, _CHUNK), workers):
-            bar.update(len(found["tables"]))
-            for name, arrays in found.items():
-                parts[name] += arrays
-    tables = np.array(parts["tables"])
-    learned, held_out = rounded(tables[held:]), rounded(tables[:held])
-    forecasts = {
-        name: Regression.learn(learned[some][:, :, SEEN], linearised(learned[some]))
-        for name, some in NESTING.items()
+    counts: dict[Run, int] = {
+        _to_learn_from: size - held,
+        _to_hold_out: held,
+        _under_each_program: max(held // 5, 8),
+        _in_each_variant: max(held // 15, 4),
     }
-    varied_means = np.reshape(
-        parts["varied"], (-1, SUPPRESSOR_GROUPS, len(SUPPRESSOR_FACTORS), *shape)
-    )
+
+    def make_up(run: Run) -> list[Matrix]:
+        def work(first: int) -> tuple[Matrix, ...]:
+            rng = generator(seed, Stream.BANK, list(counts).index(run), first)
+            return run(rng, draw_studies(rng, rho2, min(_CHUNK, counts[run] - first)))
+
+        chunks = []
+        for chunk in in_order(work, range(0, counts[run], _CHUNK), workers):
+            chunks.append(chunk)
+            bar.update(len(chunk[0]))
+        return [np.concatenate(arrays) for arrays in zip(*chunks, strict=True)]
+
+    with progress_bar("Making up studies", sum(counts.values()), progress) as bar:
+        unrounded, targets = make_up(_to_learn_from)
+        held_out, truths = make_up(_to_hold_out)
+        programs = make_up(_under_each_program)
+        variants = make_up(_in_each_variant)
+    learned = rounded(unrounded)
     return Bank(
-        size,
-        seed,
-        rho2,
-        held_out,
-        np.array(parts["programs"]).swapaxes(0, 1),
-        CellModel.learn(tables[held:], held_out),
-        forecasts,
-        LongRunModel.learn(learned, targets, held_out, parts["truths"]),
-        studies.invert_i2(varied_means.mean(axis=0)).transpose(1, 4, 5, 0, 2, 3),
+        size=size,
+        seed=seed,
+        rho2=rho2,
+        held_out=held_out,
+        programs=dict(zip([OURS, *studies.OTHER_PROGRAMS], programs, strict=True)),
+        cells=CellModel.learn(unrounded, held_out),
+        forecasts={
+            name: Regression.learn(learned[some][:, :, SEEN], linearised(learned[some]))
+            for name, some in NESTING.items()
+        },
+        long_run=LongRunModel.learn(learned, targets, held_out, truths),
+        variants=dict(zip(VARIANTS, variants, strict=True)),
+    )
+
+
+def _as_he_ran_them(rng: np.random.Generator, drawn: Matrix, programs: list[Options]) -> Matrix:
+    """Tables by program and study."""
+    each = [studies.tables(rng, study, i % 2 == 1, programs) for i, study in enumerate(drawn)]
+    return np.stack(each, axis=1)
+
+
+def _to_learn_from(rng: np.random.Generator, drawn: Matrix) -> tuple[Matrix, ...]:
+    (tables,) = _as_he_ran_them(rng, drawn, [AS_PROGRAMMED])
+    # Studies share samples here, and populations do not, so a mean over populations is steadier.
+    targets = [studies.long_run(rng, column, LEARNED_SAMPLES) for column in drawn.swapaxes(0, 1)]
+    return tables, np.stack(targets, axis=1)
+
+
+def _to_hold_out(rng: np.random.Generator, drawn: Matrix) -> tuple[Matrix, ...]:
+    """Each has two independent long-run means, so that their noise can be told from our error."""
+    (tables,) = _as_he_ran_them(rng, drawn, [AS_PROGRAMMED])
+    truths = [[studies.long_run(rng, study, HELD_OUT_SAMPLES) for _ in "ab"] for study in drawn]
+    return rounded(tables), np.array(truths)
+
+
+def _under_each_program(rng: np.random.Generator, drawn: Matrix) -> tuple[Matrix, ...]:
+    return tuple(_as_he_ran_them(rng, drawn, [AS_PROGRAMMED, *studies.OTHER_PROGRAMS.values()]))
+
+
+def _in_each_variant(rng: np.random.Generator, drawn: Matrix) -> tuple[Matrix, ...]:
+    return tuple(
+        np.array([studies.long_run(rng, varied(study, name), VARIANT_SAMPLES) for study in drawn])
+        for name in VARIANTS
     )

@@ -22,31 +22,36 @@ _MSE = list(METRICS).index("mse")  # its errors are relative
 
 class LongRunModel(NamedTuple):
     regression: Regression
-    errors: Matrix  # by fit, metric, alternative, population and size
+    errors: Matrix  # by alternative, population, size, fit and metric
 
     @classmethod
     def learn(
-        cls, tables: Matrix, targets: Matrix, held_out: Matrix, truths: list[Matrix]
+        cls, tables: Matrix, targets: Matrix, held_out: Matrix, truths: Matrix
     ) -> "LongRunModel":
-        """`truths` has two independent long-run means for each held-out study."""
+        """`truths` has two independent long-run means for each held-out study, on its 2nd axis."""
         regression = Regression.learn(tables, targets)
-        predicted = np.tile(_predict(regression, held_out), (2, 1, 1, 1, 1))
-        errors = np.array(truths[0::2] + truths[1::2]) - predicted
+        predicted = _predict(regression, held_out)
+        errors = truths.swapaxes(0, 1) - predicted
         errors[..., _MSE] /= predicted[..., _MSE]
-        errors = np.concatenate([0 * errors[:1], errors])
-        return cls(regression, np.ascontiguousarray(errors.transpose(3, 4, 0, 1, 2)))
+        none = np.zeros_like(predicted[:1])
+        return cls(regression, np.concatenate([none, errors[0], errors[1]]))
 
     def scores(self, tables: Matrix) -> Scores:
-        predicted = _predict(self.regression, tables[None])[0]
+        predicted = _predict(self.regression, tables[None])
+        values = predicted + self.errors
+        values[..., _MSE] = predicted[..., _MSE] * (1 + self.errors[..., _MSE])
+        return scores_of(values)
 
-        @functools.cache
-        def score(fit: str, metric: str) -> Matrix:
-            at = list(FITS).index(fit), list(METRICS).index(metric)
-            value, errors = predicted[..., *at], self.errors[at]
-            values = value + errors * (value if metric == "mse" else 1)
-            return 1 / values if metric == "i2" else values
 
-        return score
+def scores_of(means: Matrix) -> Scores:
+    """From means that end in fit and metric, as `studies.long_run` gives them."""
+
+    @functools.cache
+    def score(fit: str, metric: str) -> Matrix:
+        values = means[..., list(FITS).index(fit), list(METRICS).index(metric)]
+        return 1 / values if metric == "i2" else values.copy()
+
+    return score
 
 
 def _predict(regression: Regression, tables: Matrix) -> Matrix:
@@ -64,10 +69,21 @@ class Estimate(NamedTuple):
     def of(cls, alternatives: Matrix, level: float = 0.95) -> "Estimate":
         """A held-out study's two means share their error but not their noise, so the mean product
         of the two is the error's variance. Student's t allows for how roughly that is known."""
-        value, count = alternatives[0].astype(float), len(alternatives) // 2
-        products = (alternatives[1 : count + 1] - value) * (alternatives[count + 1 :] - value)
+        value = alternatives[0].astype(float)
+        first, second = np.split(alternatives[1:] - value, 2)
+        products = first * second
+        count = len(products)
         doubt = products.std(axis=0, ddof=1) / np.sqrt(count) + 1e-30
         variance = np.maximum(products.mean(axis=0), doubt)
         freedom = np.minimum(2 * (variance / doubt) ** 2, count)
         half = stdtrit(freedom, (1 + level) / 2) * np.sqrt(variance)
         return cls(value, np.sqrt(variance), value - half, value + half)
+
+    @classmethod
+    def of_studies(cls, studies: Matrix) -> "Estimate":
+        """For one more set of populations, from a value for each of several on the first axis."""
+        count = len(studies)
+        value = studies.mean(axis=0, dtype=float)
+        error = studies.std(axis=0, ddof=1, dtype=float) * np.sqrt(1 + 1 / count)
+        half = stdtrit(count - 1, 0.975) * error
+        return cls(value, error, value - half, value + half)

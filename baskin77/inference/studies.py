@@ -12,7 +12,6 @@ from baskin77.engine.options import AS_PROGRAMMED, K_WEIGHTS, THRESHOLD_AT, Opti
 from baskin77.engine.plan import Plan, Populations
 from baskin77.study.cells import table_cells
 from baskin77.study.design import DEFECTS, METHODS, PREDICTORS, SAMPLES, SIZES
-from baskin77.study.population import bordered
 
 # What he would have found. Counting the constant's error is our refinement, so it stays out.
 AS_MEANT = Options(["no-intercept-error"])
@@ -21,21 +20,22 @@ READINGS = {  # of the ridge rule; the first is the one that his program takes
     for weights in K_WEIGHTS
     for at in THRESHOLD_AT
 }
+OTHER_METHODS = ("ridge_gcv", "lasso", "cp", "backward", "stepwise", "full")  # that he did not try
 FITS = {
     **{f"{method} as programmed": (method, AS_PROGRAMMED) for method in METHODS},
-    **{
-        method: (method, AS_MEANT) for method in ("forward", "bayes1", "bayes2", "full", "ridge_ls")
-    },
+    **{method: (method, AS_MEANT) for method in ("forward", "bayes1", "bayes2", *OTHER_METHODS)},
     **{reading: ("ridge", options) for reading, options in READINGS.items()},
     "forward n-2": ("forward", replace(AS_MEANT, forward_df="n-2")),
     "no dropping": ("ridge", replace(AS_MEANT, ridge_threshold=0, ridge_sign_rule=False)),
+    "sign rule only": ("ridge", replace(AS_MEANT, ridge_threshold=0)),
     "raw trace": ("ridge", replace(AS_MEANT, ridge_trace_scale="raw")),
 }
-LONG_SIZES = (*SIZES, 200)
-# Programs that he might have run instead. The last measures whether the tests are sharp enough.
-OTHER_PROGRAMS = {d: Options([other for other in DEFECTS if other != d]) for d in DEFECTS}
-OTHER_PROGRAMS["entry-at-10"] = replace(AS_PROGRAMMED, entry=0.1)
-_LONG_RUN, _I2 = Plan(tuple(FITS.values()), tuple(METRICS)), list(METRICS).index("i2")
+# Programs that he might have run instead. The misreading shows whether our tests are sharp.
+MISREADING = "entry-at-10"
+OTHER_PROGRAMS = {off: Options([name for name in DEFECTS if name != off]) for off in DEFECTS}
+OTHER_PROGRAMS[MISREADING] = replace(AS_PROGRAMMED, entry=0.1)
+_LONG_RUN = Plan(tuple(FITS.values()), tuple(METRICS))
+_I2 = list(METRICS).index("i2")
 
 
 def tables(
@@ -43,10 +43,8 @@ def tables(
 ) -> Matrix:
     """One study's unrounded tables, by program, population, size and cell."""
     plan = Plan(tuple((method, options) for options in programs for method in METHODS))
-    populations, drawn = (
-        Populations.of(matrices),
-        draws.of_study(rng, PREDICTORS + 1, SIZES, nested),
-    )
+    populations = Populations.of(matrices)
+    drawn = draws.of_study(rng, PREDICTORS + 1, SIZES, nested)
     values = [plan.values(d, n, SAMPLES, populations) for d, n in zip(drawn, SIZES, strict=True)]
     shape = len(SIZES), len(matrices), len(programs), len(METHODS), -1
     return table_cells(np.reshape(values, shape)).swapaxes(0, 2)
@@ -57,21 +55,8 @@ def long_run(rng: np.random.Generator, matrices: Matrix, samples: int) -> Matrix
     populations = Populations.of(matrices)
     values = [
         _LONG_RUN.values(draws.bartlett(rng, PREDICTORS + 1, n, samples), n, samples, populations)
-        for n in LONG_SIZES
+        for n in SIZES
     ]
-    return invert_i2(np.stack(values, axis=1, dtype=np.float32))
-
-
-def invert_i2(values: Matrix) -> Matrix:
-    values[..., _I2] = 1 / values[..., _I2]
-    return values
-
-
-def with_suppressors(matrices: Matrix, factor: float) -> Matrix:
-    """The same predictors and rho^2, with each negative weight multiplied by `factor`."""
-    _, _, weights, rho2 = Populations.of(matrices)
-    predictors, weights = matrices[:, :-1, :-1], np.where(weights < 0, factor * weights, weights)
-    validities = (predictors @ weights[..., None])[..., 0]
-    return bordered(
-        predictors, validities * np.sqrt(rho2 / np.vecdot(weights, validities))[:, None]
-    )
+    means = np.stack(values, axis=1, dtype=np.float32)
+    means[..., _I2] = 1 / means[..., _I2]
+    return means
