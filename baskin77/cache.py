@@ -55,24 +55,43 @@ def can_write(folder: Path) -> bool:
     return True
 
 
+def digest(inputs: object) -> str:
+    return hashlib.sha256(repr(inputs).encode()).hexdigest()[:16]
+
+
+def fetch(path: Path) -> bytes | None:
+    """What `store` put there, unless it is missing or damaged."""
+    try:
+        with path.open("rb") as file:
+            checksum = file.read(32)
+            content = file.read()
+    except OSError:
+        return None
+    with contextlib.suppress(OSError):
+        path.touch()
+    return content if hashlib.sha256(content).digest() == checksum else None
+
+
+def store(path: Path, content: bytes) -> None:
+    """Keep it with a checksum, if possible. The file's name is NAME-DIGEST.SUFFIX."""
+    name = path.name.rpartition("-")[0]
+    with contextlib.suppress(OSError):
+        write_whole(path, hashlib.sha256(content).digest() + content)
+        alike = sorted(path.parent.glob(f"{name}-*{path.suffix}"), key=os.path.getmtime)
+        for old in alike[:-MOST_KEPT]:
+            old.unlink()
+
+
 def remembered(
     name: str, key: object, sources: Iterable[str], make: Callable[[], Result]
 ) -> Result:
     """What `make` returns, kept under its key, our `sources` and the libraries' versions."""
     files = sorted(path for pattern in sources for path in Path(__file__).parent.glob(pattern))
     versions = [metadata.version(library) for library in ("numba", "numpy", "scipy")]
-    inputs = repr([key, versions, *(path.read_bytes() for path in files)]).encode()
-    path = cache_folder() / f"{name}-{hashlib.sha256(inputs).hexdigest()[:16]}.pickle"
-    with contextlib.suppress(OSError), path.open("rb") as file:
-        digest, content = file.read(32), file.read()
-        if hashlib.sha256(content).digest() == digest:
-            with contextlib.suppress(OSError):
-                path.touch()
-            return cast(Result, pickle.loads(content))
+    inputs = [key, versions, [file.read_bytes() for file in files]]
+    path = cache_folder() / f"{name}-{digest(inputs)}.pickle"
+    if content := fetch(path):
+        return cast(Result, pickle.loads(content))
     result = make()
-    content = pickle.dumps(result, pickle.HIGHEST_PROTOCOL)
-    with contextlib.suppress(OSError, ValueError):
-        write_whole(path, hashlib.sha256(content).digest() + content)
-        for old in sorted(path.parent.glob(f"{name}-*.pickle"), key=os.path.getmtime)[:-MOST_KEPT]:
-            old.unlink()
+    store(path, pickle.dumps(result, pickle.HIGHEST_PROTOCOL))
     return result

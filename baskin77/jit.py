@@ -1,17 +1,20 @@
-"""Keeps numba's compiled code on disk, for the port and for the engine."""
+"""How numba compiles the port and the engine, and keeps their machine code on disk.
 
-import contextlib
-import hashlib
+This uses numba's internals, so look here if a new numba breaks.
+"""
+
+import functools
 import logging
 import pickle
+import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching, event, serialize
+from numba.core import caching, codegen, compiler, registry, runtime, serialize
 
-from baskin77.cache import cache_folder, can_write
+from baskin77.cache import cache_folder, can_write, digest, fetch, store
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -19,78 +22,84 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def cached(function: Function, folders: Iterable[Path], **options: Any) -> Function:
     """Compile a function with all that it calls, and keep the result.
 
-    numba watches only the function's own file, so an edited callee would leave stale code in
-    use. The cache is therefore named after every source in its folder and in `folders`.
+    An edit to any source in its own folder, or in `folders`, has it compiled again.
     """
-    watched = sorted({Path(function.__code__.co_filename).parent, *folders})
-    sources = b"".join(p.read_bytes() for folder in watched for p in sorted(folder.glob("*.py")))
-    function.__qualname__ += "_" + hashlib.sha256(sources).hexdigest()[:16]
-    _announcer.unannounced.add(function.__module__)
     dispatcher = numba.njit(nogil=True, **options)(function)
-    if dispatcher is not function:  # NUMBA_DISABLE_JIT hands it back
-        with contextlib.suppress(OSError, RuntimeError):  # nowhere at all can be written
-            dispatcher._cache = _Cache(function)
+    if not numba.config.DISABLE_JIT:
+        dispatcher._cache = _Cache(function, folders)
     return cast(Function, dispatcher)
 
 
-class _Locator(caching.InTreeCacheLocator):
-    """NUMBA_CACHE_DIR or beside the source; our own cache if that cannot be written."""
+@functools.cache
+def compiled_part(
+    function: Callable[..., Any], kinds: tuple[Any, ...], pipeline: type = compiler.Compiler
+) -> Any:
+    """A function that only compiled code calls, for arguments of these numba types.
 
-    def __init__(self, function: Callable[..., Any], file: str) -> None:
-        super().__init__(function, file)
-        name, chosen = self.get_suitable_cache_subpath(file), numba.config.CACHE_DIR
-        wanted = Path(chosen, name) if chosen else Path(file).with_name("__pycache__")
-        self._cache_path = str(wanted if can_write(wanted) else cache_folder() / name)
-
-
-class _CheckedCode(caching.CompileResultCacheImpl):
-    """Machine code with a checksum: damaged code could crash, or give a wrong result."""
-
-    _locator_classes = (_Locator,)
-
-    def reduce(self, compiled: Any) -> tuple[bytes, bytes]:
-        code = serialize.dumps(super().reduce(compiled))
-        return hashlib.sha256(code).digest(), code
-
-    def rebuild(self, context: Any, stored: tuple[bytes, bytes]) -> Any:
-        digest, code = stored
-        if hashlib.sha256(code).digest() != digest:
-            raise ValueError("the compiled code is damaged")
-        return super().rebuild(context, pickle.loads(code))
-
-
-class _Cache(caching.FunctionCache):
-    """numba's cache, except that whatever goes wrong with it only costs a compilation."""
-
-    _impl_class = _CheckedCode
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        with contextlib.suppress(Exception):  # a damaged pickle can raise anything
-            return super().load_overload(signature, context)
-        with contextlib.suppress(OSError):
-            self.flush()  # a damaged index would stop the new code from being saved
-        return None
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        with contextlib.suppress(Exception):
-            super().save_overload(signature, compiled)
+    numba would optimise it and make machine code of it, and then do both again in each caller.
+    Here both are left to the entry point, which saves up to half the time to compile.
+    """
+    flags = compiler.Flags()
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.nrt = True
+    flags.error_model = "numpy"
+    context = registry.cpu_target.target_context
+    return compiler.compile_extra(
+        context.typing_context,
+        context,
+        function,
+        kinds,
+        return_type=None,
+        flags=flags,
+        locals={},
+        library=_LinkedOnly(context.codegen(), function.__name__),
+        pipeline_class=pipeline,
+    )
 
 
-class _Announcer(event.Listener):
-    """Says why the first use is slow. numba sends no event when its cache has the code."""
+class _LinkedOnly(codegen.JITCodeLibrary):
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
 
-    def __init__(self) -> None:
-        self.unannounced: set[str] = set()  # modules with an entry point
-
-    def on_start(self, compiling: event.Event) -> None:
-        if (module := compiling.data["dispatcher"].py_func.__module__) in self.unannounced:
-            self.unannounced.discard(module)
-            message = "Compiling %s with numba (first use only; up to half a minute)"
-            logging.getLogger("baskin77").info(message, module)
-
-    def on_end(self, compiling: event.Event) -> None:
+    def _optimize_final_module(self) -> None:
         pass
 
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
 
-_announcer = _Announcer()
-event.register("numba:compile", _announcer)
+
+class _Cache(caching.NullCache):
+    """numba's own cache misses an edit to a callee, and can load code that is damaged or stale.
+
+    Here a file is named after all that its code depends on, and has a checksum.
+    """
+
+    def __init__(self, function: Callable[..., Any], folders: Iterable[Path]) -> None:
+        self.function = function
+        self.home = Path(function.__code__.co_filename).parent
+        files = [file for folder in (self.home, *folders) for file in sorted(folder.glob("*.py"))]
+        self.sources = [file.read_bytes() for file in (Path(__file__), *files)]
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        if content := fetch(self._path(signature, context)):
+            runtime.rtsys.initialize(context)
+            return compiler.CompileResult._rebuild(context, *pickle.loads(content))
+        _announce(self.function.__module__)
+        return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        if not result.library.has_dynamic_globals:  # addresses are good for one process only
+            store(self._path(signature, result.target_context), serialize.dumps(result._reduce()))
+
+    def _path(self, signature: Any, context: Any) -> Path:
+        """In NUMBA_CACHE_DIR or beside the source; in our own cache if that cannot be written."""
+        wanted = Path(numba.config.CACHE_DIR or self.home / "__pycache__")
+        folder = wanted if can_write(wanted) else cache_folder()
+        processor = context.codegen().magic_tuple()
+        inputs = [self.sources, numba.__version__, sys.version, processor]
+        name = f"{self.function.__module__}.{self.function.__name__}-{digest(signature)}"
+        return folder / f"{name}-{digest(inputs)}.nbc"
+
+
+@functools.cache
+def _announce(module: str) -> None:
+    logging.getLogger("baskin77").info("Compiling %s with numba (first use only)", module)

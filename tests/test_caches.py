@@ -28,9 +28,9 @@ def compiled(tmp_path):
     """Runs a small compiled function in a new process."""
     (tmp_path / "small.py").write_text(COMPILED, "utf-8")
 
-    def run(**environment):
+    def run(code="import small", **environment):
         usual = {"PYTHONPATH": ROOT, "NUMBA_CACHE_DIR": "", "NUMBA_DISABLE_JIT": 0}
-        done = python("-c", "import small", cwd=tmp_path, **usual | environment)
+        done = python("-c", code, cwd=tmp_path, **usual | environment)
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 
@@ -44,10 +44,18 @@ def flip_a_bit(content):
 
 def test_damaged_numba_code_is_compiled_again_and_kept(compiled, tmp_path):
     assert compiled() == "42 compiled"
-    for suffix, damage in (("nbi", lambda _: b""), ("nbc", lambda c: c[:99]), ("nbc", flip_a_bit)):
-        (file,) = tmp_path.glob(f"__pycache__/*.{suffix}")
+    for damage in (lambda _: b"", lambda content: content[:99], flip_a_bit):
+        (file,) = tmp_path.glob("__pycache__/*.nbc")
         file.write_bytes(damage(file.read_bytes()))
         assert compiled() == "42 compiled"
+    assert compiled() == "42 cached"
+
+
+def test_code_from_another_numba_or_processor_is_not_loaded(compiled):
+    assert compiled() == "42 compiled"
+    assert compiled(NUMBA_CPU_NAME="generic") == "42 compiled"
+    upgraded = "import numba; numba.__version__ += '.1'; import small"
+    assert compiled(upgraded) == "42 compiled"
     assert compiled() == "42 cached"
 
 
