@@ -14,7 +14,7 @@ def rlstep(
     a: Reals, m: int, n: int, alfai: real, alfao: real, ih: Integers, b: Reals, iopt: int
 ) -> tuple[int, int]:
     """`rlforc` with nothing forced."""
-    return rlforc(a, m, n, alfai, alfao, np.zeros_like(ih), ih, b, iopt)
+    return rlforc(a, m, n, alfai, alfao, np.zeros(len(ih), np.int64), ih, b, iopt)
 
 
 @compiled
@@ -44,50 +44,74 @@ def rlforc(
     if not 0 <= alfai <= alfao <= real(0.95):
         return iopt, 131
     ih[:m] = -1
-    ier = _steps(a, m, n, alfai, alfao, jx, ih)
+    ier = _force(a, m, jx, ih)
+    if ier == 0:
+        ier = _steps(a, m, n, alfai, alfao, jx, ih)
     for i in range(m):
         b[i] = a[packed(m, i)] if ih[i] == 1 else real(0)
     return -1, ier
 
 
 @compiled
-def _steps(a: Reals, m: int, n: int, alfai: real, alfao: real, jx: Integers, ih: Integers) -> int:
-    inside = tests = entries = 0
+def _force(a: Reals, m: int, jx: Integers, ih: Integers) -> int:
     for i in range(m):
         if jx[i] == 1:
             if not a[packed(i, i)] > 0:
                 return 132
             _sweep(a, m, i, ih)
-            inside += 1
+    return 0
+
+
+@compiled
+def _steps(a: Reals, m: int, n: int, alfai: real, alfao: real, jx: Integers, ih: Integers) -> int:
+    inside = tests = entries = 0
+    for i in range(m):
+        inside += jx[i] == 1
     while inside < min(m, n - 2):
-        k, best = -1, double(0)
-        for i in range(m):
-            if ih[i] == -1:
-                if not a[packed(i, i)] > 0:
-                    return 132
-                if _change(a, m, i) >= best:
-                    k, best = i, _change(a, m, i)
+        k, gain = _best_outsider(a, m, ih)
+        if gain < 0:
+            return 132
         tests += 1
         if tests > 2 * m:
             return 130
-        if tail(best, double(a[packed(m, m)]), n - 2 - inside) > double(alfai):
+        if tail(gain, double(a[packed(m, m)]), n - 2 - inside) > double(alfai):
             break
         _sweep(a, m, k, ih)
         inside += 1
         entries += 1
         if entries < 3:
             continue
-        best = double(np.inf)
-        for i in range(m):
-            if ih[i] == 1 and jx[i] != 1 and -_change(a, m, i) <= best:
-                k, best = i, -_change(a, m, i)
+        k, loss = _weakest_insider(a, m, jx, ih, k)
         tests += 1
         if tests > 2 * m:
             return 130
-        if tail(best, double(a[packed(m, m)]) + best, n - 1 - inside) > double(alfao):
+        if tail(loss, double(a[packed(m, m)]) + loss, n - 1 - inside) > double(alfao):
             _sweep(a, m, k, ih)
             inside -= 1
     return 0
+
+
+@inlined
+def _best_outsider(a: Reals, m: int, ih: Integers) -> tuple[int, double]:
+    """Which would lower the RSS most, and how far: -1 if some outsider's pivot is not positive."""
+    k, best = -1, double(0)
+    for i in range(m):
+        if ih[i] == -1:
+            if not a[packed(i, i)] > 0:
+                return i, double(-1)
+            if _change(a, m, i) >= best:
+                k, best = i, _change(a, m, i)
+    return k, best
+
+
+@inlined
+def _weakest_insider(a: Reals, m: int, jx: Integers, ih: Integers, k: int) -> tuple[int, double]:
+    """Which unforced one would raise the RSS least by leaving, and how far. k entered last."""
+    least = double(np.inf)
+    for i in range(m):
+        if ih[i] == 1 and jx[i] != 1 and -_change(a, m, i) <= least:
+            k, least = i, -_change(a, m, i)
+    return k, least
 
 
 @inlined

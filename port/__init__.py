@@ -15,11 +15,11 @@ __all__ = ["run"]
 
 
 def run(
-    cards: list[str], nr: int, nun: int, seed: float, tape: Reals
+    cards: list[str], nr: int, nun: int, seed: float, tape: Reals, *, compiled: bool = True
 ) -> tuple[str, Reals, NDArray[np.int32], int]:
-    """Run the program. The arguments and results are those of `legacy.run`."""
+    """Run the program, compiled or as plain Python. The rest is as for `legacy.run`."""
     npop = len(cards) // 6
     host = Host(cards, npop, nun, tape)
     with np.errstate(all="ignore"):
-        ifail = main(npop, nr, nun, seed, host)
+        ifail = main(npop, nr, nun, seed, host, compiled)
     return "".join(host.paper), host.averages, host.trace.statuses.reshape(npop, nun), ifail

@@ -1,22 +1,16 @@
 """The card reader, the line printer and the trace. Nothing here is Baskin's."""
 
-import functools
-import math
 from typing import NamedTuple
 
 import numpy as np
-from fortranformat import FortranRecordReader, FortranRecordWriter
 from numpy.typing import NDArray
 
 from imsl_shims.jit import compiled
 from imsl_shims.kinds import Integers, Reals, real
+from port import formats
 
 # Bits of a sample's status
 EMPTY_RIDGE, NEGATIVE_RSS, IMSL_ERROR = 1, 2, 4
-
-_TINY = 1e-30
-_reader = functools.cache(FortranRecordReader)
-_writer = functools.cache(FortranRecordWriter)
 
 
 class Trace(NamedTuple):
@@ -36,13 +30,11 @@ class Host:
     def read(self, form: str, into: Reals) -> None:
         values: list[float] = []
         while len(values) < len(into):
-            values += _reader(form).read(next(self.cards))
+            values += formats.read(form, next(self.cards))
         into[:] = values
 
     def write(self, form: str, *values: float | real) -> None:
-        # Unlike fortranformat, gfortran signs -0, does not sign infinity, and trims lines.
-        text = _writer(form).write([float(v) or math.copysign(_TINY, v) for v in values])
-        self.paper += [line.rstrip().replace("+Inf", " Inf") + "\n" for line in text.split("\n")]
+        self.paper.append(formats.write(form, np.array(values).tolist()))
 
 
 @compiled

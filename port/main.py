@@ -1,9 +1,10 @@
 """MAIN: the loop over populations. Its sections are the other modules."""
 
+from imsl_shims.jit import plain
+from port import samples
 from port.averages import print_averages
 from port.counters import zero_counters
 from port.host import Host
-from port.samples import run_samples
 from port.storage import CHOICES, COUNTERS, Sizes, record, vector
 
 FORMAT_1000 = "(11F5.0)"
@@ -11,8 +12,9 @@ FORMAT_950 = "(10X,'SAMPLE SIZE IS',I4/)"
 FORMAT_1001 = "(10X,'SIGM MATRIX'//6(10X,11(F5.3,1X)/))"
 
 
-def main(npop: int, nrows: int, nsamp: int, seed0: float, host: Host) -> int:
+def main(npop: int, nrows: int, nsamp: int, seed0: float, host: Host, compiled: bool) -> int:
     """Returns the population that stopped the run, or 0."""
+    run_samples = samples.run_samples if compiled else plain(samples.run_samples)
     sigm, s, best = vector(66), record(COUNTERS), record(CHOICES)
     for i6 in range(1, npop + 1):  # MAIN0010
         host.read(FORMAT_1000, sigm[1:])  # MAIN0011

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from imsl_shims.jit import inlined
+from imsl_shims.jit import compiled
 from imsl_shims.kinds import Integers, Reals, real
 
 # A NumPy record, whose fields both plain Python and numba reach as attributes.
@@ -33,16 +33,16 @@ def record(fields: np.dtype[np.void]) -> Record:
     return np.zeros(1, fields).view(np.recarray)[0]
 
 
-@inlined
+@compiled
 def vector(length: int) -> Reals:
     return np.zeros(length + 1, real)
 
 
-@inlined
+@compiled
 def integers(length: int) -> Integers:
     return np.zeros(length + 1, np.int64)
 
 
-@inlined
+@compiled
 def matrix(rows: int, columns: int) -> Reals:
     return np.zeros((rows + 1, columns + 1), real)

@@ -8,21 +8,18 @@ import shlex
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
 
-import numba
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 import legacy
-import port
 from baskin77.errors import InputError, valid_seed, whole_number
 from baskin77.inputs import populations
 from baskin77.output import progress_bar
 from baskin77.programs import goldens
 from baskin77.programs.cases import random_job
 from baskin77.programs.child import in_child
-from baskin77.programs.job import Job, Output, Program
-from baskin77.programs.plain import plain_port
+from baskin77.programs.job import Job, Output
 from baskin77.programs.run import load_cards, refuse_if_stopped
 from baskin77.study.design import CELLS, DEFAULT_SEED, SIZES
 
@@ -185,8 +182,12 @@ def _random_checks(seed: int, numbers: Iterable[int]) -> Iterator[Check]:
 def _compare(
     checks: Iterable[Check], against: str, compiler: dict[str, str], compiled: bool
 ) -> Comparison:
+    import numba
+
+    import port
+
     compiled = bool(compiled) and not numba.config.DISABLE_JIT
-    program: Program = port.run if compiled else plain_port()
+    program = functools.partial(port.run, compiled=compiled)
     runs = samples = values = 0
     difference = None
     for label, replay, job, fortran in checks:

@@ -19,7 +19,7 @@ from baskin77.study.design import DATA, LISTING_SEED
 
 MANIFEST = "manifest.json"
 _REMEDY = "use another folder, or add --force"
-_LIBRARIES = ("numpy", "scipy", "pandas", "numba", "matplotlib", "fortranformat")
+_LIBRARIES = ("numpy", "scipy", "pandas", "numba", "matplotlib")
 _SOURCES = (
     *(f"{package}/**/*.py" for package in ("baskin77", "imsl_shims", "legacy", "port")),
     *("baskin77/data/**/*.*", "baskin77/**/templates/**/*.*", "legacy/*.csv"),
