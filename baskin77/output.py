@@ -6,7 +6,7 @@ import re
 import secrets
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -27,8 +27,22 @@ def progress_bar(title: str, total: int, shown: bool, items: Any = None) -> Any:
     form = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}"
     pace = 0.1 if sys.stderr.isatty() else 3  # a log needs few updates
     return tqdm(
-        items, title, total, False, disable=not shown, delay=1, mininterval=pace, bar_format=form
+        items,
+        desc=title,
+        total=total,
+        leave=False,
+        disable=not shown,
+        delay=1,
+        mininterval=pace,
+        bar_format=form,
     )
+
+
+def data_frame(rows: Iterable[Any], columns: list[str]) -> "pd.DataFrame":
+    """pandas is slow to import, so a command that needs no DataFrame should not wait for it."""
+    import pandas as pd
+
+    return pd.DataFrame(rows, columns=columns)
 
 
 def to_csv(frame: "pd.DataFrame") -> str:

@@ -107,10 +107,14 @@ def vmulff(
     """
     if ia < l or ib < m or ic < l:
         return 129
+    totals = np.empty(n)  # a row's sums advance together, so that none waits for its last addition
     for i in range(l):
         for j in range(n):
-            total = double(0)
-            for k in range(m):
-                total = total + double(a[i, k]) * double(b[k, j])
-            c[i, j] = real(total)
+            totals[j] = 0
+        for k in range(m):
+            left = double(a[i, k])
+            for j in range(n):
+                totals[j] = totals[j] + left * double(b[k, j])
+        for j in range(n):
+            c[i, j] = real(totals[j])
     return 0

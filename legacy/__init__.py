@@ -19,6 +19,7 @@ def run(
     nun: int,
     seed: float,
     tape: NDArray[np.float32],
+    *,
     build: ModuleType | None = None,
 ) -> tuple[str, NDArray[np.float32], NDArray[np.int32], int]:
     """Run the program on six cards a population, with `nun` samples of `nr` rows each.

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import hashlib
 import importlib.util
 import logging
 import os
@@ -16,7 +15,7 @@ from types import ModuleType
 
 import numpy as np
 
-from baskin77.cache import cache_folder, temporary_folder
+from baskin77.cache import cache_folder, digest, temporary_folder
 from baskin77.output import write_whole
 
 SOURCES = Path(__file__).parent
@@ -37,24 +36,30 @@ class BuildError(OSError):
     """The Fortran cannot be compiled or run on this machine."""
 
 
+def source_files(sources: Path) -> list[Path]:
+    found = [path for path in sources.glob("*/*") if path.suffix in {".f", ".f90", ".pyf"}]
+    return sorted(found, key=lambda path: path.name)
+
+
 @functools.cache
 def load(flags: str = OPTIMISED, sources: Path = SOURCES) -> ModuleType:
     """The compiled module, built now unless the cache holds one from the same inputs."""
     compiler = shutil.which("gfortran")
     if compiler is None:
         raise BuildError(f"gfortran was not found. {_HOW_TO_INSTALL}")
-    files = sorted(p for p in sources.glob("*/*") if p.suffix in {".f", ".f90", ".pyf"})
+    files = source_files(sources)
     flags = f"{flags} {_ALWAYS}"
     version = subprocess.run([compiler, "-v"], capture_output=True, check=False).stderr
     inputs = [version, flags, _SUFFIX, np.__version__, *(p.read_bytes() for p in files)]
-    folder = cache_folder() / _digest(repr(inputs).encode())
+    folder = cache_folder() / digest(inputs)
     if hasattr(os, "add_dll_directory"):  # Windows does not look for gfortran's DLLs on PATH
         os.add_dll_directory(os.path.dirname(os.path.abspath(compiler)))
     if module := _from_cache(folder):
         return module
     built = _compile(files, compiler, flags, folder)
+    code = built.read_bytes()
     # Named after its content, so that damage shows and two processes may build at once.
-    _keep(folder / (_digest(code := built.read_bytes()) + _SUFFIX), code)
+    _keep(folder / (digest(code) + _SUFFIX), code)
     try:
         return _from_cache(folder) or _import(built)
     except ImportError as error:
@@ -64,7 +69,7 @@ def load(flags: str = OPTIMISED, sources: Path = SOURCES) -> ModuleType:
 def _from_cache(folder: Path) -> ModuleType | None:
     for file in folder.glob("*" + _SUFFIX):
         with contextlib.suppress(OSError, ImportError):
-            if file.name == _digest(file.read_bytes()) + _SUFFIX:
+            if file.name == digest(file.read_bytes()) + _SUFFIX:
                 return _import(file)
     return None
 
@@ -104,7 +109,3 @@ def _import(file: Path) -> ModuleType:
     spec = importlib.util.spec_from_file_location(_MODULE, file)
     assert spec is not None
     return importlib.util.module_from_spec(spec)
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]

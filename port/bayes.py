@@ -26,9 +26,10 @@ def bayes_regression(
     nr, ni, _, n1, n2 = sizes
     search(sizes, c, rssal, best)
     flag(trace, NEGATIVE_RSS, bool(rssal < 0))
-    keep_fit(trace, best.eb != 0, best.eb, best.ikp, best.brss)
+    keep_fit(trace, best.eb, 0, best.eb, best.ikp, best.brss)
+    # With [:], numba uses the mess that it has compiled for plain arrays.
     best.brss, bmse, bcost, bcvc, bmsc, bcos = mess(  # MAIN0286
-        beta, best.eb, rssal, best.brss, best.ikp, ni, n1, n2, sigm, r, nr, raa
+        beta, best.eb[:], rssal, best.brss, best.ikp, ni, n1, n2, sigm, r, nr, raa
     )
     keep(trace, (best.brss, bmse, bcost, bcos, bcvc, bmsc))
     s.abrss = s.abrss + best.brss  # MAIN0287
@@ -39,10 +40,10 @@ def bayes_regression(
     pikp = real(best.ikp)  # MAIN0292
     s.qib = s.qib + pikp  # MAIN0293
     s.cib = s.cib + pikp * pikp  # MAIN0294
-    keep_fit(trace, best.ee != 0, best.ee, best.jkp, best.grss)
+    keep_fit(trace, best.ee, 0, best.ee, best.jkp, best.grss)
     # Defect bayes2-alias: bms2 receives both zmse and zmsc, and is added to abmsy twice.
     best.grss, bms2, bcost, bcv2, bms2, bcos2 = mess(  # MAIN0295
-        beta, best.ee, rssal, best.grss, best.jkp, ni, n1, n2, sigm, r, nr, raa
+        beta, best.ee[:], rssal, best.grss, best.jkp, ni, n1, n2, sigm, r, nr, raa
     )
     keep(trace, (best.grss, bms2, bcost, bcos2, bcv2, bms2))
     s.abrsy = s.abrsy + best.grss  # MAIN0296

@@ -33,7 +33,7 @@ def forward_selection(
     for i in range(1, ni + 1):  # MAIN0116
         ip = ip + iih[i] + 1  # MAIN0117
     kp = ip // 2  # MAIN0118
-    keep_fit(trace, iih == 1, fb, kp, rssfw)
+    keep_fit(trace, iih, -1, fb, kp, rssfw)
     rssfw, zmse, cost, cvc, zmsc, fcos = mess(  # MAIN0119
         beta, fb, rssal, rssfw, kp, ni, n1, n2, sigm, r, nr, raa
     )

@@ -56,11 +56,15 @@ def keep_columns(trace: Trace, array: Reals) -> None:
 
 
 @compiled
-def keep_fit(trace: Trace, subset: NDArray[np.bool_], weights: Reals, kp: int, rss: real) -> None:
+def keep_fit(
+    trace: Trace, marks: Integers | Reals, out: int, weights: Reals, kp: int, rss: real
+) -> None:
+    """A predictor is in the subset unless its mark is `out`."""
     for i in range(1, 11):
-        keep(trace, (real(subset[i]),))
+        keep(trace, (real(marks[i] != out),))
     keep(trace, weights[1:11])
-    keep(trace, (real(kp), rss))
+    keep(trace, (real(kp),))
+    keep(trace, (rss,))
 
 
 @compiled

@@ -27,7 +27,7 @@ def ridge_regression(
     reb, iik, rssr, zkk = refit(sizes, rvec, xy, icrv, s, trace)
     keep_columns(trace, ebeta)
     keep(trace, (zkk,))
-    keep_fit(trace, icrv == 1, reb, iik, rssr)
+    keep_fit(trace, icrv, 0, reb, iik, rssr)
     rssr, rmse, rcost, rcvc, rmsc, rcos = mess(  # MAIN0236
         beta, reb, rssal, rssr, iik, ni, n1, n2, sigm, r, nr, raa
     )

@@ -30,7 +30,14 @@ class Sizes(NamedTuple):
 
 
 def record(fields: np.dtype[np.void]) -> Record:
-    return np.zeros(1, fields).view(np.recarray)[0]
+    """np.record would do, but reaching its fields is slow."""
+    attributes = {name: _attribute(name) for name in fields.names or ()}
+    kind = type("Record", (np.void,), attributes)
+    return np.zeros(1, np.dtype((kind, fields)))[0]
+
+
+def _attribute(name: str) -> property:
+    return property(lambda self: self[name], lambda self, value: self.__setitem__(name, value))
 
 
 @compiled

@@ -149,7 +149,7 @@ def test_xy_overrun(tmp_path):
     script = f"""
 import numpy, pathlib, legacy
 build = legacy.load({legacy.build.CHECKED!r}, pathlib.Path({str(sources)!r}))
-legacy.run({FROZEN[:6]}, 25, 1, 0.5, numpy.zeros(0, "f4"), build)"""
+legacy.run({FROZEN[:6]}, 25, 1, 0.5, numpy.zeros(0, "f4"), build=build)"""
     result = python("-c", script, BASKIN77_CACHE=tmp_path, TMPDIR=tmp_path)
     assert "array 'xy' above upper bound of 10" in result.stderr
 

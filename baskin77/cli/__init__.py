@@ -1,8 +1,5 @@
 """The command line. Each command imports its work when it runs, so that --help is quick."""
 
-import gc
-import logging
-import os
 from typing import Any
 
 import click
@@ -10,6 +7,7 @@ import click
 from baskin77 import __version__
 from baskin77.cli import audit, programs, select, simulate, study
 from baskin77.cli.statuses import exit_statuses, prepare_stdout
+from baskin77.process import prepare
 
 
 class _Commands(click.Group):
@@ -27,12 +25,7 @@ class _Commands(click.Group):
 @click.version_option(__version__)
 def main() -> None:
     """Rerun, check and audit David Baskin's 1977 study of predictor selection."""
-    # Our matrices are small, and idle BLAS threads would spin on the engine's cores.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(100_000)  # importing the libraries makes many objects, and little garbage
-    log = logging.getLogger("baskin77")
-    log.handlers = [logging.StreamHandler()]
-    log.setLevel(logging.INFO)
+    prepare()
 
 
 for _command in (

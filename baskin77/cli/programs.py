@@ -1,12 +1,12 @@
 """`run` and `diff`: the commands on the 1977 program."""
 
 import signal
-from pathlib import Path
+from typing import Any
 
 import click
-from click.core import ParameterSource
 
-from baskin77.cli.shared import PATH, csv_option, note, print_csv, seed_option, sizes_option
+from baskin77.cli.shared import PATH, csv_option, note, seed_option, sizes_option
+from baskin77.output import to_csv
 from baskin77.study.design import LISTING_SEED, SAMPLES
 
 
@@ -19,16 +19,7 @@ from baskin77.study.design import LISTING_SEED, SAMPLES
 @click.option("--population", metavar="NAME", help="Run this population alone.")
 @click.option("--trace", type=int, metavar="SAMPLE", help="Show this one sample step by step.")
 @csv_option
-def run(
-    deck: Path | None,
-    program: str,
-    n: tuple[int, ...],
-    samples: int,
-    seed: float,
-    population: str | None,
-    trace: int | None,
-    csv: bool,
-) -> None:
+def run(csv: bool, **options: Any) -> None:
     """Run the 1977 program, defects and all.
 
     With no DECK it runs the 15 bundled populations, which are inferred: Baskin's own were
@@ -37,38 +28,21 @@ def run(
     --trace takes the first population and N = 25, unless --population and --n say otherwise.
     """
     from baskin77.programs.run import run
-    from baskin77.reporting.trace import describe
 
-    chosen = click.get_current_context().get_parameter_source("n") is not ParameterSource.DEFAULT
     # Compiled code cannot see Python's handler, and there is nothing to clean up.
     handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
-        result = run(
-            deck,
-            program=program,
-            n=n if chosen else None,
-            samples=samples,
-            seed=seed,
-            population=population,
-            trace=trace,
-            progress=True,
-        )
+        result = run(progress=True, **options)
     finally:
         signal.signal(signal.SIGINT, handler)
-    if trace is not None:
-        if csv:
-            print_csv(result.fits.reset_index())
-        else:
-            click.echo(describe(result), nl=False)
-        return
-    if csv:
-        print_csv(result.cells)
+    if options["trace"] is None:
+        click.echo(to_csv(result.cells) if csv else result.printout, nl=False)
+        for caution in result.cautions:
+            note(caution)
     else:
-        click.echo(result.printout, nl=False)
-    for name, size, status, count in result.flagged.itertuples(index=False):
-        note(f"Population {name}, N={size}: in {count} of {samples} samples {status}.")
-    for name in result.cells.query("metric == 'i1' and value != value")["population"].unique():
-        note(f"Population {name}: rho^2 is 0, so I1 is undefined (NaN).")
+        from baskin77.reporting.trace import describe
+
+        click.echo(to_csv(result.fits.reset_index()) if csv else describe(result), nl=False)
 
 
 @click.command()
@@ -78,9 +52,7 @@ def run(
 @click.option("--case", type=int, help="Replay this one random case, and nothing else.")
 @click.option("--stored", is_flag=True, help="Use the stored goldens; needs no compiler.")
 @click.option("--compiled", is_flag=True, help="With --stored, run the port compiled by numba.")
-def diff(
-    deck: Path | None, cases: int | None, seed: int, case: int | None, stored: bool, compiled: bool
-) -> None:
+def diff(seed: int, stored: bool, compiled: bool, **which: Any) -> None:
     """Compare the port with the Fortran, bit for bit.
 
     Exits 1 at the first difference. With no compiler and no arguments it says so, and checks
@@ -90,10 +62,8 @@ def diff(
     """
     from baskin77.programs.diff import diff, diff_live_or_stored
 
-    if stored or (deck, cases, case) != (None, None, None):
-        result = diff(
-            deck, cases=cases, seed=seed, case=case, stored=stored, compiled=compiled, progress=True
-        )
+    if stored or any(given is not None for given in which.values()):
+        result = diff(seed=seed, stored=stored, compiled=compiled, progress=True, **which)
     else:
         result = diff_live_or_stored(seed, progress=True)
     against = f"{result.against} ({result.compiler['version']}, {result.compiler['flags']})"

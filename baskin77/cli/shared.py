@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from baskin77.study.design import DEFAULT_SEED, REPLAYS, SIZES
+from baskin77.study.design import DEFAULT_SEED, REPLAYS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,9 +19,8 @@ sizes_option = click.option(
     "--n",
     type=int,
     multiple=True,
-    default=SIZES,
-    show_default=True,
-    help="Sample size; repeatable.",
+    callback=lambda context, option, sizes: sizes or None,
+    help="Sample size; repeatable.  [default: 25, 50, 100]",
 )
 seed_option = click.option(
     "--seed", type=int, default=DEFAULT_SEED, show_default=True, help="A whole number."

@@ -55,6 +55,7 @@ def simulate(populations: tuple[Path, ...], differences: bool, csv: bool, **rest
     from baskin77.engine.simulate import simulate
     from baskin77.reporting.simulation import grid
 
+    rest["n"] = rest["n"] or (25, 50, 100)
     result = simulate(populations or None, progress=True, **rest)
     if differences and len(result.methods) < 2:
         raise InputError("--differences needs at least two methods")

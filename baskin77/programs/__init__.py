@@ -28,6 +28,7 @@ class _OurPackages:
 
 
 for _name in _MARKS.keys() & sys.modules.keys():
-    if not _is_ours(_name, _file := getattr(sys.modules[_name], "__file__", None)):
+    _file = getattr(sys.modules[_name], "__file__", None)
+    if not _is_ours(_name, _file):
         raise InputError(f"{_file or _name}: hides baskin77's own package `{_name}`; rename it")
 sys.meta_path.insert(0, _OurPackages)

@@ -1,6 +1,7 @@
 """Calls one of our functions in a second Python process, while this one gets on with its work."""
 
 import contextlib
+import logging
 import pickle
 import subprocess
 import sys
@@ -11,10 +12,10 @@ from typing import Any
 
 # multiprocessing would run the caller's script again, unless it has an `if __name__` guard.
 _PROGRAM = """
-import gc, os, pathlib, pickle, sys
-gc.set_threshold(100_000)
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
+import pathlib, pickle, sys
 folder, *sys.path = sys.argv[1:]
+from baskin77.process import prepare
+prepare(log_file=pathlib.Path(folder, "log"))
 call = pickle.loads(pathlib.Path(folder, "call").read_bytes())
 pathlib.Path(folder, "result").write_bytes(pickle.dumps(call()))
 """
@@ -35,6 +36,9 @@ def in_child(call: Callable[[], Any]) -> Iterator[Callable[..., Any]]:
             file = Path(folder, "result")
             if child.wait(timeout) != 0 or not file.exists():
                 raise ChildProcessError("the second process failed")
+            for message in Path(folder, "log").read_text("utf-8").splitlines():
+                if not message.startswith("Compiling"):  # that wait is over
+                    logging.getLogger("baskin77").info(message)
             return pickle.loads(file.read_bytes())
 
         try:

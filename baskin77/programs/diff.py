@@ -7,15 +7,15 @@ import logging
 import shlex
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 import legacy
 from baskin77.errors import InputError, valid_seed, whole_number
 from baskin77.inputs import populations
-from baskin77.output import progress_bar
+from baskin77.output import data_frame, progress_bar
 from baskin77.programs import goldens
 from baskin77.programs.cases import random_job
 from baskin77.programs.child import in_child
@@ -25,9 +25,14 @@ from baskin77.study.design import CELLS, DEFAULT_SEED, SIZES
 
 DEFAULT_CASES = 200
 MAX_CASES = 1_000_000
+_REAL = 4  # bytes
 
-# What is being run, the command that replays it, the job, and the Fortran's output.
-Check = tuple[str, str, Job, Output]
+
+class Check(NamedTuple):
+    label: str
+    replay: str  # the command that runs it again
+    job: Job
+    fortran: Output
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,8 +70,8 @@ class Comparison:
         return f"<Comparison: {verdict} {self.against}, {self.samples:,} samples>"
 
     def _repr_html_(self) -> str:
-        fields = pd.Series({"identical": self.identical} | asdict(self))
-        return str(fields.astype(str).to_frame().to_html(header=False))
+        fields = {"identical": self.identical} | asdict(self)
+        return data_frame(fields.items(), ["field", "value"]).to_html(header=False, index=False)
 
 
 def diff(
@@ -123,20 +128,24 @@ def diff(
     if case is None:
         _, cards = load_cards(deck)
         count = whole_number("cases", DEFAULT_CASES if cases is None else cases, 0, MAX_CASES)
+        jobs = [Job(cards, n) for n in SIZES]
         numbers = range(1, count + 1)
-        checks = itertools.chain(_deck_checks(deck, cards), _random_checks(seed, numbers))
-        total = len(SIZES) + count
     else:
-        numbers = range(only := whole_number("the case", case, 1, MAX_CASES), only + 1)
-        checks, total = itertools.chain(_random_checks(seed, numbers)), 1
+        case = whole_number("the case", case, 1, MAX_CASES)
+        jobs = []
+        numbers = range(case, case + 1)
     compiler = legacy.compiler()
-    with progress_bar("Comparing", total, progress, checks) as bar:
+    checks = itertools.chain(_deck_checks(deck, jobs), _random_checks(seed, numbers))
+    with progress_bar("Comparing", len(jobs) + len(numbers), progress, checks) as bar:
         return _compare(bar, "live Fortran", compiler, compiled=True)
 
 
 def diff_stored(compiled: bool = False) -> Comparison:
-    replay = "baskin77 diff --stored" + " --compiled" * bool(compiled)
-    checks = ((f"golden {i}", replay, *pair) for i, pair in enumerate(goldens.stored(), 1))
+    replay = "baskin77 diff --stored --compiled" if compiled else "baskin77 diff --stored"
+    checks = (
+        Check(f"golden {number}", replay, job, fortran)
+        for number, (job, fortran) in enumerate(goldens.stored(), 1)
+    )
     return _compare(checks, "stored goldens", goldens.written_on(), compiled)
 
 
@@ -153,30 +162,31 @@ def diff_live_or_stored(seed: int, progress: bool) -> Comparison:
 @contextlib.contextmanager
 def diff_meanwhile(seed: int, progress: bool) -> Iterator[Callable[[], Comparison]]:
     """Start `diff_live_or_stored` on another core, and yield a function that waits for it."""
-    with in_child(functools.partial(diff, seed=valid_seed(seed))) as result:
+    work = functools.partial(diff_live_or_stored, valid_seed(seed), progress=False)
+    with in_child(work) as result:
 
         def comparison() -> Comparison:
             try:
                 return result()
-            except ChildProcessError:  # here the cause will show, or the goldens stand in
+            except ChildProcessError:  # here the cause will show
                 return diff_live_or_stored(seed, progress)
 
         yield comparison
 
 
-def _deck_checks(deck: populations.Source, cards: list[str]) -> Iterator[Check]:
+def _deck_checks(deck: populations.Source, jobs: list[Job]) -> Iterator[Check]:
     argument = f" {shlex.quote(str(deck))}" if populations.is_path(deck) else ""
-    for n in SIZES:
-        job = Job(cards, n)
-        output = job.run(legacy.run)
-        refuse_if_stopped(output, deck)
-        yield "the deck", f"baskin77 diff{argument} --cases 0", job, output
+    for job in jobs:
+        fortran = job.run(legacy.run)
+        refuse_if_stopped(fortran, deck)
+        yield Check("the deck", f"baskin77 diff{argument} --cases 0", job, fortran)
 
 
 def _random_checks(seed: int, numbers: Iterable[int]) -> Iterator[Check]:
     for case in numbers:
         job = random_job(seed, case)
-        yield f"case {case}", f"baskin77 diff --seed {seed} --case {case}", job, job.run(legacy.run)
+        replay = f"baskin77 diff --seed {seed} --case {case}"
+        yield Check(f"case {case}", replay, job, job.run(legacy.run))
 
 
 def _compare(
@@ -192,20 +202,31 @@ def _compare(
     difference = None
     for label, replay, job, fortran in checks:
         finished = fortran.trace[: fortran.stopped_at - 1] if fortran.stopped_at else fortran.trace
-        runs, samples, values = runs + 1, samples + finished.size, values + finished.nbytes // 4
+        runs += 1
+        samples += finished.size
+        values += finished.nbytes // _REAL
         if found := first_difference(fortran, job.run(program)):
             difference = f"{label}, N={job.n}, {found}\nReplay it with: {replay}"
             break
-    return Comparison(against, compiler, runs, samples, values, difference, compiled)
+    return Comparison(
+        against=against,
+        compiler=compiler,
+        runs=runs,
+        samples=samples,
+        values=values,
+        difference=difference,
+        compiled=compiled,
+    )
 
 
 def first_difference(fortran: Output, python: Output) -> str | None:
     """Where two outputs first differ. NaN matches NaN; 0 does not match -0."""
     if fortran.stopped_at != python.stopped_at:
         return f"stopped at population: Fortran {fortran.stopped_at}, port {python.stopped_at}"
-    one, other = (o.trace[..., None].view(np.float32) for o in (fortran, python))
+    one = fortran.trace[..., None].view(np.float32)  # population, sample, value
+    other = python.trace[..., None].view(np.float32)
     if at := _first_unequal(one, other):
-        variable = _variable(fortran.trace.dtype, 4 * at[2])
+        variable = _variable(fortran.trace.dtype, _REAL * int(at[2]))
         return f"population {at[0] + 1}, sample {at[1] + 1}, {variable}: {_both(one, other, at)}"
     if at := _first_unequal(fortran.statuses, python.statuses):
         both = _both(fortran.statuses, python.statuses, at)
@@ -220,12 +241,13 @@ def first_difference(fortran: Output, python: Output) -> str | None:
     return None
 
 
-def _first_unequal(one: NDArray, other: NDArray) -> tuple[int, ...]:
-    unequal = (one.view(np.uint32) != other.view(np.uint32)) & ~(np.isnan(one) & np.isnan(other))
-    return tuple(map(int, np.unravel_index(unequal.argmax(), one.shape))) if unequal.any() else ()
+def _first_unequal(one: NDArray, other: NDArray) -> tuple[np.intp, ...]:
+    unequal = one.view(np.uint32) != other.view(np.uint32)
+    unequal &= ~(np.isnan(one) & np.isnan(other))
+    return np.unravel_index(unequal.argmax(), one.shape) if unequal.any() else ()
 
 
-def _both(one: NDArray, other: NDArray, at: tuple[int, ...]) -> str:
+def _both(one: NDArray, other: NDArray, at: tuple[np.intp, ...]) -> str:
     return f"Fortran {one[at]:.9g}, port {other[at]:.9g}"
 
 
@@ -233,8 +255,8 @@ def _variable(layout: np.dtype, offset: int) -> str:
     """The stage and variable that a byte of a trace record belongs to."""
     names = []
     while fields := layout.fields:
-        name = [name for name, field in fields.items() if field[1] <= offset][-1]
-        names.append(name)
-        layout, offset = fields[name][0], offset - fields[name][1]
-    index = [int(i) + 1 for i in np.unravel_index(offset // 4, layout.shape)]
+        names.append([name for name, field in fields.items() if field[1] <= offset][-1])
+        layout, start = fields[names[-1]][:2]
+        offset -= start
+    index = [int(i) + 1 for i in np.unravel_index(offset // _REAL, layout.shape)]
     return f"stage {names[0]}, variable {names[1]}{index or ''}"

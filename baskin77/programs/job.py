@@ -54,7 +54,12 @@ class Job:
 
     def run(self, program: Program, trace: bool | Literal["last"] = True) -> Output:
         """Run, keeping the trace of every sample, of none, or of the last alone."""
-        shape = (1, 1) if trace == "last" else (len(self.cards) // 6, self.samples if trace else 0)
+        shape = len(self.cards) // 6, self.samples if trace else 0
+        if trace == "last":
+            shape = 1, 1
         records = np.zeros(shape, trace_layout(self.n))
         tape = records.reshape(-1).view(np.float32)
-        return Output(*program(self.cards, self.n, self.samples, self.seed, tape), records)
+        printout, averages, statuses, stopped_at = program(
+            self.cards, nr=self.n, nun=self.samples, seed=self.seed, tape=tape
+        )
+        return Output(printout, averages, statuses, stopped_at, records)

@@ -1,20 +1,25 @@
 """`baskin77 run`: the 1977 program on a deck."""
 
 import importlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
+import numpy as np
 
 from baskin77.errors import InputError, one_of, whole_number, whole_numbers
 from baskin77.inputs import populations
 from baskin77.inputs.deck import punch
-from baskin77.output import progress_bar
-from baskin77.programs.job import STATUSES, Job, Output, Program
-from baskin77.programs.trace import Trace, last_sample
+from baskin77.output import data_frame, progress_bar
+from baskin77.programs.job import STATUSES, Job, Output
 from baskin77.study.design import CELLS, KEYS, LISTING_SEED, PREDICTORS, SAMPLES, SIZES
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from baskin77.programs.trace import Trace
 
 MIN_N, MAX_N = 12, 1000
 MAX_SAMPLES = 100_000  # past this, sums in single precision lose the third decimal
@@ -32,11 +37,50 @@ class Run:
         Its averages, unrounded: population, n, method, metric, value.
     flagged : DataFrame
         How many samples went astray, and how: population, n, status, samples.
+    cautions : list of str
+        The same in words, and any cells that are undefined.
     """
 
-    printout: str
-    cells: pd.DataFrame
-    flagged: pd.DataFrame
+    _names: list[str]
+    _outputs: dict[int, Output]  # by N
+
+    @property
+    def printout(self) -> str:
+        return "".join(output.printout for output in self._outputs.values())
+
+    @cached_property
+    def cells(self) -> "pd.DataFrame":
+        return data_frame(self._cells(), [*KEYS, "value"])
+
+    @cached_property
+    def flagged(self) -> "pd.DataFrame":
+        return data_frame(self._flags(), ["population", "n", "status", "samples"])
+
+    @property
+    def cautions(self) -> list[str]:
+        astray = [
+            f"Population {name}, N={n}: in {count} of the samples {status}."
+            for name, n, status, count in self._flags()
+        ]
+        undefined = [
+            f"Population {name}: rho^2 is 0, so I1 is undefined (NaN)."
+            for name, _, _, metric, value in self._cells()
+            if metric == "i1" and np.isnan(value)
+        ]
+        return astray + list(dict.fromkeys(undefined))
+
+    def _cells(self) -> Iterator[tuple[str, int, str, str, float]]:
+        for n, output in self._outputs.items():
+            for name, values in zip(self._names, output.averages.tolist(), strict=True):
+                for (method, metric), value in zip(CELLS, values, strict=True):
+                    yield name, n, method, metric, value
+
+    def _flags(self) -> Iterator[tuple[str, int, str, int]]:
+        for n, output in self._outputs.items():
+            for name, statuses in zip(self._names, output.statuses, strict=True):
+                for bit, meaning in STATUSES.items():
+                    if count := np.count_nonzero(statuses & bit):
+                        yield name, n, meaning, int(count)
 
     def __repr__(self) -> str:
         return f"<Run: {len(self.cells):,} cells, {self.flagged['samples'].sum():,} flags>"
@@ -81,7 +125,7 @@ def run(
     Returns
     -------
     Run
-        With `printout`, `cells` and `flagged`; or a Trace, if `trace` is given.
+        With `printout`, `cells`, `flagged` and `cautions`; or a Trace, if `trace` is given.
 
     Examples
     --------
@@ -89,41 +133,35 @@ def run(
     >>> baskin77.run(population="M1", n=25, samples=10)
     <Run: 26 cells, 0 flags>
     """
-    usual = SIZES if trace is None else SIZES[0]
-    sizes = whole_numbers("N", usual if n is None else n, MIN_N, MAX_N)
+    if n is None:
+        n = SIZES if trace is None else SIZES[0]
+    sizes = whole_numbers("N", n, MIN_N, MAX_N)
     samples = whole_number("samples", samples, 1, MAX_SAMPLES)
     if not isinstance(seed, Real) or not 1 <= float(seed) * 2**31 < 2**31 - 1:
         raise InputError(
             f"the seed {seed} gives the generator no valid state: it must be a fraction "
             "from 2^-31 to just under 1 - 2^-31, such as 0.25"
         )
+    if trace is not None:
+        if len(sizes) > 1:
+            raise InputError("a trace is of one sample, so give one N")
+        samples = whole_number("the sample to trace (see --samples)", trace, 1, samples)
     program = one_of("program", program, ("port", "legacy"))
     names, cards = load_cards(deck)
     first = 0 if population is None else _position(population, names)
     if population is not None or trace is not None:
         names, cards = [names[first]], cards[6 * first : 6 * first + 6]
-    if trace is not None:
-        if len(sizes) > 1:
-            raise InputError("a trace is of one sample, so give one N")
-        last = whole_number("the sample to trace (see --samples)", trace, 1, samples)
-        output = Job(cards, sizes[0], last, float(seed)).run(_runner(program), trace="last")
-        refuse_if_stopped(output, deck, first)
-        return last_sample(output, program, names[0], float(seed))
-    printout, cells, flagged = "", [], []
+
+    outputs = {}
     for size in progress_bar("Running", len(sizes), progress, sizes):
-        output = Job(cards, size, samples, float(seed)).run(_runner(program), trace=False)
-        refuse_if_stopped(output, deck, first)
-        printout += output.printout
-        for name, values, statuses in zip(names, output.averages, output.statuses, strict=True):
-            cells += [(name, size, *c, v) for c, v in zip(CELLS, values.tolist(), strict=True)]
-            for bit, meaning in STATUSES.items():
-                if count := int((statuses & bit > 0).sum()):
-                    flagged.append((name, size, meaning, count))
-    return Run(
-        printout,
-        pd.DataFrame(cells, columns=[*KEYS, "value"]),
-        pd.DataFrame(flagged, columns=["population", "n", "status", "samples"]),
-    )
+        job = Job(cards, n=size, samples=samples, seed=float(seed))
+        outputs[size] = job.run(importlib.import_module(program).run, "last" if trace else False)
+        refuse_if_stopped(outputs[size], deck, skipped=first)
+    if trace is None:
+        return Run(names, outputs)
+    from baskin77.programs.trace import last_sample
+
+    return last_sample(outputs[sizes[0]], program=program, population=names[0], seed=float(seed))
 
 
 def trace(
@@ -134,7 +172,7 @@ def trace(
     program: str = "port",
     n: int = SIZES[0],
     seed: float = LISTING_SEED,
-) -> Trace:
+) -> "Trace":
     """Follow one sample through the 1977 program.
 
     Parameters
@@ -169,21 +207,18 @@ def trace(
     10
     """
     last = whole_number("the sample", sample, 1, MAX_SAMPLES)
-    found: Trace = run(
+    return run(
         deck, program=program, n=n, samples=last, seed=seed, population=population, trace=last
     )
-    return found
-
-
-def _runner(program: str) -> Program:
-    runner: Program = importlib.import_module(program).run
-    return runner
 
 
 def _position(population: str | int, names: list[str]) -> int:
-    for fold in (str, str.casefold):  # files named a.csv and A.csv are two populations
-        if (wanted := fold(str(population).strip())) in (known := [fold(n) for n in names]):
-            return known.index(wanted)
+    wanted = str(population).strip()
+    if wanted in names:  # files named a.csv and A.csv are two populations
+        return names.index(wanted)
+    for at, name in enumerate(names):
+        if name.casefold() == wanted.casefold():
+            return at
     choices = ", ".join(names if len(names) <= 20 else [names[0], "...", names[-1]])
     raise InputError(f"unknown population {population!r}; choose from {choices}")
 

@@ -82,16 +82,18 @@ def last_sample(output: Output, program: str, population: str, seed: float) -> T
     """The last sample of a run on one population."""
     record, status = output.trace[0, -1], output.statuses[0, -1]
     columns, weights = record["sample"]["columns"], record["ridge_trace"]["weights"]
+    ks = pd.Index(RIDGE_GRID, name="k")
+    drops = map(_drop, NAMES, weights.T)
     return Trace(
-        program,
-        population,
+        program=program,
+        population=population,
         n=columns.shape[1],
         sample=output.statuses.shape[1],
         seed=seed,
         data=pd.DataFrame(columns.T, columns=[*NAMES, "y"], dtype=float),
         fits=_fits(record),
-        ridge_trace=pd.DataFrame(weights, pd.Index(RIDGE_GRID, name="k"), NAMES, dtype=float),
-        dropped=tuple(filter(None, map(_drop, NAMES, weights.T))),
+        ridge_trace=pd.DataFrame(weights, index=ks, columns=NAMES, dtype=float),
+        dropped=tuple(drop for drop in drops if drop),
         k=float(record["ridge_trace"]["k"]),
         statuses=tuple(meaning for bit, meaning in STATUSES.items() if status & bit),
     )

@@ -61,8 +61,10 @@ def _fit(fit: pd.Series, stage: str) -> Iterator[str]:
     yield f"{'residual sum of squares':24}{fit['rss']:10.4f}"
     if stage != "full":
         for name, (label, statement) in _SCORES.items():
-            alias = ", overwritten by D² (bayes2-alias)" * ((stage, name) == ("bayes2", "mse"))
-            yield f"{label:24}{fit[name]:10.4f}  MESS {statement}{alias}"
+            line = f"{label:24}{fit[name]:10.4f}  MESS {statement}"
+            if (stage, name) == ("bayes2", "mse"):
+                line += ", overwritten by D² (bayes2-alias)"
+            yield line
 
 
 def _why(drop: Drop) -> str:

@@ -1,4 +1,4 @@
-"""The port against the Fortran's stored output. Only the last test needs a compiler."""
+"""The port against the Fortran's stored output. Only one test needs a compiler."""
 
 import shutil
 
@@ -8,7 +8,7 @@ import pytest
 import baskin77
 import port
 from baskin77.programs import goldens
-from baskin77.programs.diff import first_difference
+from baskin77.programs.diff import diff_meanwhile, first_difference
 from tests.helpers import ROOT, cli, edit, python, refusal
 
 STORED = list(goldens.stored())
@@ -72,3 +72,11 @@ def test_the_goldens_are_what_the_fortran_writes(fortran):
     for job, stored in STORED:
         assert first_difference(stored, job.run(fortran)) is None
     assert set(goldens.written_on()) == {"version", "flags", "platform"}
+
+
+def test_a_comparison_in_the_background_also_says_that_it_used_the_goldens(monkeypatch, caplog):
+    monkeypatch.setenv("PATH", "")
+    with caplog.at_level("INFO", "baskin77"), diff_meanwhile(1, progress=False) as comparison:
+        result = comparison()
+    assert result.identical and result.against == "stored goldens"
+    assert "gfortran was not found" in caplog.text
