@@ -2,6 +2,7 @@
 
 import functools
 import io
+import random
 import signal
 import subprocess
 import sys
@@ -31,6 +32,7 @@ def test_the_default_is_the_corrected_study():
     assert set(cells["method"]) == set(METHODS) and set(cells["metric"]) == set(METRICS)
     assert cells.equals(csv("--defects", "NONE")) and not cells.equals(csv("--defects", "all"))
     assert "L1  25 forward" in cli("simulate").stdout
+    assert len(csv("--differences")) == 45 * 6 * 7
 
 
 def test_neither_workers_nor_company_change_a_result():
@@ -232,6 +234,7 @@ def test_a_users_rows_are_normal():
         ({"a": LeastSquares}, "must be a function"),
         ({"a": LeastSquares(2)}, "not linear"),
         ({"a": lambda x, y: [1, 2]}, "10 finite weights"),
+        ({"a": lambda x, y: np.full(10, np.inf)}, "finite weights"),
         ({"a": lambda x, y: 1 / 0}, "a failed: ZeroDivisionError"),
         ([len], "must be a dict"),
     ],
@@ -239,3 +242,51 @@ def test_a_users_rows_are_normal():
 def test_a_bad_method_is_refused(mine, cause):
     with pytest.raises(baskin77.InputError, match=cause):
         baskin77.simulate(L1, extra_methods=mine)
+
+
+def test_a_failure_names_the_sample():
+    rows = baskin77.simulate_samples([L1, H3], n=25, samples=40, method="full")
+    fatal = rows.query("population == 'H3' and sample == 37")["b1"].item()
+
+    def fragile(x, y):
+        slopes = least_squares(x, y)[0]
+        assert abs(slopes[0] - fatal) > 1e-9
+        return slopes
+
+    with pytest.raises(baskin77.InputError, match="sample 37 of population H3, N=25: the method a"):
+        baskin77.simulate([L1, H3], n=25, samples=40, extra_methods={"a": fragile})
+
+
+def test_a_random_method_is_repeatable_and_leaves_the_callers_generators_alone():
+    def noisy(x, y):
+        return np.random.normal(size=10) + random.random()
+
+    def weights(mine, seed=0):
+        rows = baskin77.simulate_samples(L1, n=25, samples=20, extra_methods=mine, seed=seed)
+        return rows.query("method == 'a'")["b1"].tolist()
+
+    np.random.seed(5)
+    first = weights({"a": noisy})
+    assert np.random.random() == np.random.RandomState(5).random()
+    assert first == weights({"b": noisy, "a": noisy}) != weights({"a": noisy}, seed=1)
+    assert len(set(first)) == 20
+
+
+def test_a_users_method_has_no_mean_where_least_squares_has_none():
+    mine = {"mine": LeastSquares()}
+    result = baskin77.simulate(L1, n=12, samples=20, method="full", extra_methods=mine)
+    assert np.isnan(result.values[0, 0]).sum() == 2
+    assert result.values[0, 1] == pytest.approx(result.values[0, 0], nan_ok=True)
+
+
+def test_a_users_lasso_takes_the_place_of_ours():
+    asked = {"n": 25, "samples": 20, "method": "lasso,full", "metric": "predictors"}
+    ours = baskin77.simulate(L1, **asked).cells.set_index("method")["value"]
+    theirs = baskin77.simulate(L1, extra_methods={"lasso": LeastSquares()}, **asked).cells
+    assert ours["lasso"] < 10 and theirs["value"].tolist() == pytest.approx([10, 10])
+
+
+def test_a_mistyped_keyword_is_refused():
+    for function in (baskin77.simulate, baskin77.simulate_samples, baskin77.replay):
+        with pytest.raises(TypeError, match="entri"):
+            function(entri=0.1)

@@ -16,17 +16,21 @@ from baskin77.cli.shared import (
     workers_option,
 )
 from baskin77.errors import InputError
-from baskin77.study.design import DEFECTS, SAMPLES
+from baskin77.study.design import DEFECTS
 
 _SCALE = click.Choice(["standardised", "raw"], False)
 
 
 @click.command(epilog="\b\nThe defects:\n  " + "\n  ".join(DEFECTS))
 @click.argument("populations", type=PATH, nargs=-1)
+@click.option("--criterion", help="Take the population from your data, and predict this column.")
+@click.option("--observed-n", type=int, help="The N behind your matrix, if it states none.")
+@click.option("--predictor", multiple=True, help="Use only these columns; repeatable.")
+@click.option("--exclude", multiple=True, help="Leave this column out; repeatable.")
 @sizes_option
-@click.option("--samples", default=SAMPLES, show_default=True, help="Samples a condition.")
+@click.option("--samples", type=int, help="Samples a condition.  [default: 200]")
 @click.option("--method", multiple=True, help="Run only this; repeatable.  [default: his four]")
-@click.option("--metric", multiple=True, help="Give only this; repeatable.  [default: his seven]")
+@click.option("--metric", multiple=True, help="Give only this; repeatable. The first ranks.")
 @click.option("--defects", default="none", show_default=True, help="none, all, or NAME,NAME,...")
 @click.option("--entry", default=0.05, show_default=True, help="Forward's level to enter.")
 @click.option(
@@ -47,22 +51,26 @@ _SCALE = click.Choice(["standardised", "raw"], False)
 @workers_option
 @csv_option
 def simulate(populations: tuple[Path, ...], differences: bool, csv: bool, **rest: Any) -> None:
-    """Run the study, with each 1977 defect on or off.
+    """Compare the methods by simulation, on his study or on data like yours.
 
     POPULATIONS are decks, or correlation matrices (.csv or .xlsx) with the criterion last.
     With none it runs the 15 bundled ones, which are inferred.
+
+    With --criterion, give one file of your own observations or correlations. It then runs all
+    the usual methods on 2,000 samples of your own N, and ranks them.
+
+    The methods are his forward, ridge, bayes1 and bayes2; and backward, stepwise, cp, lasso,
+    ridge_gcv, full and ridge_ls.
     """
     from baskin77.engine.simulate import simulate
-    from baskin77.reporting.simulation import grid
+    from baskin77.reporting.simulation import describe
 
-    rest["n"] = rest["n"] or (25, 50, 100)
     result = simulate(populations or None, progress=True, **rest)
     if differences and len(result.methods) < 2:
         raise InputError("--differences needs at least two methods")
-    frame = result.differences if differences else result.cells
     if csv:
-        print_csv(frame)
+        print_csv(result.pairs if differences else result.cells)
     else:
-        click.echo(grid(frame))
+        click.echo(describe(result, differences))
     for caution in result.cautions:
         note(caution)

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from baskin77.arrays import Matrix
 from baskin77.engine import draws
+from baskin77.engine.keywords import with_keywords_of
 from baskin77.engine.metrics import METRICS
 from baskin77.engine.options import Options
 from baskin77.engine.plan import Plan, Populations
-from baskin77.engine.request import options_among
 from baskin77.engine.workers import in_order
 from baskin77.errors import InputError, valid_seed, whole_number, whole_numbers
 from baskin77.inputs.populations import Source, load
@@ -45,35 +46,26 @@ class Replays:
         return pd.DataFrame({"value": self.values.ravel()}, index).reset_index()
 
     def __repr__(self) -> str:
-        return "<{} replays of {} populations at {} sizes>".format(*self.values.shape)
+        replays, populations, sizes = self.values.shape[:3]
+        return f"<{replays} replays of {populations} populations at {sizes} sizes>"
 
     def _repr_html_(self) -> str:
         return str(self.cells._repr_html_())
 
 
+@with_keywords_of(Options)
 def replay(
     populations: Source = None,
     *,
     replays: int = 1,
     n: int | Iterable[int] = SIZES,
     nested: bool = True,
-    defects: str | Iterable[str] | None = "none",
-    entry: float = Options.entry,
-    forward_df: str = Options.forward_df,
-    cost1: float = Options.cost1,
-    cost2: float = Options.cost2,
-    ridge_threshold: float = Options.ridge_threshold,
-    ridge_threshold_at: str = Options.ridge_threshold_at,
-    ridge_sign_rule: bool = True,
-    ridge_k_weights: str = Options.ridge_k_weights,
-    ridge_refit: bool = True,
-    ridge_trace_scale: str | None = None,
-    ridge_refit_scale: str | None = None,
     seed: int = DEFAULT_SEED,
     workers: int | None = None,
     progress: bool = False,
+    **options: Any,
 ) -> Replays:
-    """Repeat the whole design: 200 samples a condition, with every method and metric.
+    """Repeat the whole design: 200 samples a condition, with his four methods and the baselines.
 
     Parameters
     ----------
@@ -95,13 +87,16 @@ def replay(
     >>> baskin77.replay(replays=2, defects="all")
     <2 replays of 15 populations at 3 sizes>
     """
-    options, found, seed = options_among(locals()), load(populations), valid_seed(seed)
+    settings = Options(**options)
+    found = load(populations)
+    seed = valid_seed(seed)
     if len({population.predictors for population in found}) > 1:
         raise InputError("populations that share a stream must have as many predictors each")
-    variables, stack = found[0].predictors + 1, Populations.of(found)
+    variables = found[0].predictors + 1
+    stack = Populations.of(found)
     sizes = whole_numbers("N", n, variables + 1, MAX_N)
     count = whole_number("replays", replays, 1, MAX_CONDITIONS // (len(found) * len(sizes)))
-    plan = Plan(tuple((method, options) for method in METHODS), tuple(METRICS))
+    plan = Plan(tuple((method, settings) for method in METHODS), tuple(METRICS))
     values = np.empty((count, len(found), len(sizes), len(METHODS), len(METRICS)))
     fingerprints = np.empty((count, len(sizes)))
 

@@ -1,7 +1,7 @@
 """A checked request for a simulation, cut into batches for the workers."""
 
 import dataclasses
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
@@ -10,20 +10,24 @@ import numpy as np
 from baskin77.arrays import Matrix
 from baskin77.engine import draws, user_methods
 from baskin77.engine.draws import Stream, generator
-from baskin77.engine.metrics import METRICS
+from baskin77.engine.keywords import with_keywords_of
 from baskin77.engine.options import Options
 from baskin77.engine.plan import Plan, Populations
 from baskin77.engine.rules.lanes import WIDTH
 from baskin77.engine.rules.methods import METHODS
+from baskin77.engine.user_population import estimate
 from baskin77.engine.workers import in_order, worker_count
 from baskin77.errors import InputError, names, one_of, valid_seed, whole_number, whole_numbers
-from baskin77.inputs.populations import load
+from baskin77.inputs.populations import Source, load
+from baskin77.inputs.variables import read_variables
 from baskin77.output import progress_bar
 from baskin77.study import design
 from baskin77.study.population import Population
 
 MAX_N = MAX_SAMPLES = 1_000_000_000
 MAX_SIZES = 100
+USUAL = [name for name in METHODS if name != "ridge_ls"]
+_SAMPLES_TO_RANK = 2000
 _AT_ONCE = 4096  # samples, over all populations, whose scores stay in the processor's cache
 
 Summary = TypeVar("Summary")
@@ -38,12 +42,12 @@ class Batch(NamedTuple):
     samples: int
 
 
-# Some populations, their scores as `Plan.scores` gives them, and their weights if asked for
-Part = tuple[Populations, Matrix, Matrix | None]
+class Part(NamedTuple):
+    """Some of a batch's populations."""
 
-
-def options_among(keywords: Mapping[str, Any]) -> Options:
-    return Options(**{field.name: keywords[field.name] for field in dataclasses.fields(Options)})
+    populations: Populations
+    scores: Matrix  # population, metric, method, sample
+    weights: Matrix | None  # population, method, block, predictor (the constant last), lane
 
 
 @dataclass(frozen=True)
@@ -52,42 +56,12 @@ class Request:
     sizes: list[int]
     samples: int
     seed: int
-    plan: Plan
+    methods: tuple[str, ...]  # the user's own come last
     extra_methods: dict[str, Any]
+    plan: Plan
     workers: int
     progress: bool
-
-    @classmethod
-    def checked(cls, given: Mapping[str, Any]) -> "Request":
-        """From the keywords of `simulate`."""
-        samples = whole_number("samples", given["samples"], 1, MAX_SAMPLES)
-        populations, extra = (
-            load(given["populations"]),
-            user_methods.checked(given["extra_methods"]),
-        )
-        most = max(population.predictors for population in populations)
-        largest = user_methods.MAX_N if extra else MAX_N
-        sizes = whole_numbers(f"N, with {most} predictors,", given["n"], most + 2, largest)
-        if len(sizes) > MAX_SIZES:
-            raise InputError(f"at most {MAX_SIZES} sample sizes can be run at once")
-        named = names("method", given["method"]) + names("methods", given["methods"])
-        methods = [one_of("method", m, METHODS) for m in named or design.METHODS if m not in extra]
-        named = names("metric", given.get("metric", METRICS))
-        metrics = [one_of("metric", m, METRICS) for m in named or design.METRICS]
-        if given["baselines"]:
-            methods += ["full", "ridge_ls"]
-            metrics += ["new_cost1", "new_cost2"]
-        options, workers = options_among(given), worker_count(given["workers"])
-        fits = tuple((method, options) for method in dict.fromkeys(methods))
-        fits += tuple((f"own {name}", options) for name in extra)
-        plan = Plan(fits, tuple(dict.fromkeys(metrics)))
-        workers = 1 if extra else workers  # a user's code need not be safe in threads
-        seed = valid_seed(given["seed"])
-        return cls(populations, sizes, samples, seed, plan, extra, workers, given["progress"])
-
-    @property
-    def methods(self) -> tuple[str, ...]:
-        return tuple(method.removeprefix("own ") for method, _ in self.plan.fits)
+    notes: list[str]
 
     def with_predictors(self, p: int) -> list[Population]:
         return [population for population in self.populations if population.predictors == p]
@@ -109,30 +83,112 @@ class Request:
 
     def _batches(self, widths: list[int]) -> Iterator[Batch]:
         for p in widths:
-            step = min(max(2 ** (21 - p), WIDTH), _AT_ONCE)  # a few milliseconds of searching
+            step = min(max(2 ** (21 - p), 16), _AT_ONCE)  # a few milliseconds of searching
             for start in range(0, self.samples, step):
-                yield from (Batch(n, p, start, min(step, self.samples - start)) for n in self.sizes)
+                for n in self.sizes:
+                    yield Batch(n, p, start, min(step, self.samples - start))
 
     def _parts(self, batch: Batch, stack: Populations, keep_weights: bool) -> Iterator[Part]:
         n, p, start, count = batch
-        drawn = draws.bartlett(
-            generator(self.seed, Stream.SIMULATION, n, p, start), p + 1, n, count
-        )
-        for first in range(0, len(stack.rho2), _AT_ONCE // count):
-            some, weights = stack.part(slice(first, first + _AT_ONCE // count)), None
+        rng = generator(self.seed, Stream.SIMULATION, n, p, start)
+        drawn = draws.bartlett(rng, p + 1, n, count)  # block, element, lane
+        step = _AT_ONCE // count
+        for first in range(0, len(stack.rho2), step):
+            which = slice(first, first + step)
+            some = stack.part(which)
+            weights = None
             if keep_weights or self.extra_methods:
                 weights = np.zeros((len(some.rho2), len(self.methods), len(drawn), p + 1, WIDTH))
-                self._fit_extra_methods(batch, drawn, some, weights)
-            yield some, self.plan.scores(drawn, n, count, some, weights), weights
+            if weights is not None and self.extra_methods:
+                theirs = weights[:, -len(self.extra_methods) :]
+                self._fit_extra_methods(batch, drawn, self.with_predictors(p)[which], theirs)
+            yield Part(some, self.plan.scores(drawn, n, count, some, weights), weights)
 
     def _fit_extra_methods(
-        self, batch: Batch, drawn: Matrix, some: Populations, weights: Matrix
+        self, batch: Batch, drawn: Matrix, populations: list[Population], weights: Matrix
     ) -> None:
-        rng = generator(self.seed, Stream.ROWS, batch.n, batch.p, batch.start)
-        for sample in range(batch.samples if self.extra_methods else 0):
-            block, lane = divmod(sample, WIDTH)
-            standard = draws.to_rows(drawn[block, :, lane], batch.p + 1, batch.n, rng)
-            for i, root in enumerate(some.roots):
-                for name, method in self.extra_methods.items():
-                    found = user_methods.equation(name, method, standard @ root.T)
-                    weights[i, self.methods.index(name), block, :, lane] = found
+        n, p, start, count = batch
+        rng = generator(self.seed, Stream.ROWS, n, p, start)
+        seeds = rng.spawn(1)[0].integers(2**32, size=count).tolist()
+        with user_methods.random_state_restored():
+            for sample, seed in enumerate(seeds):
+                block, lane = divmod(sample, WIDTH)
+                standard = draws.to_rows(drawn[block, :, lane], p + 1, n, rng)
+                for i, population in enumerate(populations):
+                    rows = standard @ population.root.T
+                    place = f"sample {start + sample + 1} of population {population.name}, N={n}"
+                    found = user_methods.equations(self.extra_methods, rows, seed, place)
+                    weights[i, :, block, :, lane] = found
+
+
+@with_keywords_of(Options, read_variables)
+def checked(
+    populations: Source,
+    metrics: list[str],
+    *,
+    n: int | Iterable[int] | None = None,
+    samples: int | None = None,
+    method: str | Iterable[str] = (),
+    methods: str | Iterable[str] = (),
+    extra_methods: Mapping[str, Any] | None = None,
+    baselines: bool = False,
+    criterion: str | None = None,
+    observed_n: int | None = None,
+    seed: int = design.DEFAULT_SEED,
+    workers: int | None = None,
+    progress: bool = False,
+    **keywords: Any,
+) -> Request:
+    """`simulate` explains the keywords."""
+    fields = {field.name for field in dataclasses.fields(Options)}
+    options = Options(**{name: keywords.pop(name) for name in fields & keywords.keys()})
+    extra = user_methods.checked(extra_methods)
+    usual = _defaults(populations, criterion, observed_n=observed_n, **keywords)
+
+    most = max(population.predictors for population in usual.populations)
+    largest = user_methods.MAX_N if extra else MAX_N
+    n = usual.sizes if n is None else n
+    sizes = whole_numbers(f"N, with {most} predictors,", n, most + 2, largest)
+    if len(sizes) > MAX_SIZES:
+        raise InputError(f"at most {MAX_SIZES} sample sizes can be run at once")
+    samples = usual.samples if samples is None else samples
+
+    named = names("method", method) + names("methods", methods) or list(usual.methods)
+    if baselines:
+        named += ["full", "ridge_ls"]
+        metrics = [*metrics, "new_cost1", "new_cost2"]
+    known = [one_of("method", name, METHODS) for name in named if name not in extra]
+    built_in = [name for name in dict.fromkeys(known) if name not in extra]
+    # The plan takes any name that is not in METHODS for a user's.
+    fits = tuple((name, options) for name in built_in + [f"own {name}" for name in extra])
+    workers = worker_count(workers)
+    return Request(
+        populations=usual.populations,
+        sizes=sizes,
+        samples=whole_number("samples", samples, 1, MAX_SAMPLES),
+        seed=valid_seed(seed),
+        methods=(*built_in, *extra),
+        extra_methods=extra,
+        plan=Plan(fits, tuple(dict.fromkeys(metrics))),
+        workers=1 if extra else workers,  # a user's code need not be safe in threads
+        progress=progress,
+        notes=usual.notes,
+    )
+
+
+class _Defaults(NamedTuple):
+    populations: list[Population]
+    notes: list[str]
+    sizes: int | Iterable[int] = design.SIZES
+    samples: int = design.SAMPLES
+    methods: Iterable[str] = design.METHODS
+
+
+def _defaults(source: Source, criterion: str | None, **reading: Any) -> _Defaults:
+    """The populations, and what to run on them unless told otherwise."""
+    if criterion is None:
+        if given := [name for name, value in reading.items() if value]:
+            raise InputError(f"--{given[0].replace('_', '-')} needs a file and its --criterion")
+        return _Defaults(load(source), notes=[])
+    population, n, notes = estimate(source, criterion, **reading)
+    return _Defaults([population], notes, n or design.SIZES, _SAMPLES_TO_RANK, USUAL)

@@ -1,47 +1,25 @@
 """The samples behind `simulate`, one by one."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from baskin77.arrays import Matrix
-from baskin77.engine.options import Options
-from baskin77.engine.request import Part, Request
+from baskin77.engine.keywords import with_keywords_of
+from baskin77.engine.metrics import METRICS
+from baskin77.engine.request import Part, checked
 from baskin77.engine.rules.scores import SCORES
 from baskin77.errors import InputError
 from baskin77.inputs.populations import Source
-from baskin77.study.design import DEFAULT_SEED, SAMPLES, SIZES
 
 MAX_SAMPLES = 1_000_000  # over all conditions
+_KEYS = ["population", "n", "sample", "method"]
 
 
-def simulate_samples(
-    populations: Source = None,
-    *,
-    n: int | Iterable[int] = SIZES,
-    samples: int = SAMPLES,
-    method: str | Iterable[str] = (),
-    methods: str | Iterable[str] = (),
-    extra_methods: Mapping[str, Any] | None = None,
-    baselines: bool = False,
-    defects: str | Iterable[str] | None = "none",
-    entry: float = Options.entry,
-    forward_df: str = Options.forward_df,
-    cost1: float = Options.cost1,
-    cost2: float = Options.cost2,
-    ridge_threshold: float = Options.ridge_threshold,
-    ridge_threshold_at: str = Options.ridge_threshold_at,
-    ridge_sign_rule: bool = True,
-    ridge_k_weights: str = Options.ridge_k_weights,
-    ridge_refit: bool = True,
-    ridge_trace_scale: str | None = None,
-    ridge_refit_scale: str | None = None,
-    seed: int = DEFAULT_SEED,
-    workers: int | None = None,
-    progress: bool = False,
-) -> pd.DataFrame:
+@with_keywords_of(checked)
+def simulate_samples(populations: Source = None, **keywords: Any) -> pd.DataFrame:
     """The samples behind `simulate`: a row for each sample and method.
 
     Parameters
@@ -60,7 +38,7 @@ def simulate_samples(
     >>> len(baskin77.simulate_samples(n=25, samples=10, method="ridge"))
     150
     """
-    request = Request.checked(locals())
+    request = checked(populations, list(METRICS), **keywords)
     if request.samples * len(request.populations) * len(request.sizes) > MAX_SAMPLES:
         raise InputError(f"at most {MAX_SAMPLES:,} samples in all can be returned one by one")
     batches: dict[tuple[str, int], list[Matrix]] = {}
@@ -72,9 +50,7 @@ def simulate_samples(
         for population in request.populations:
             table = np.concatenate(batches.pop((population.name, size)))
             levels = [population.name], [size], range(1, request.samples + 1), request.methods
-            index = pd.MultiIndex.from_product(
-                levels, names=["population", "n", "sample", "method"]
-            )
+            index = pd.MultiIndex.from_product(levels, names=_KEYS)
             columns = [*SCORES, *(f"b{j + 1}" for j in range(population.predictors))]
             frames.append(pd.DataFrame(table.reshape(len(index), -1), index, columns))
     return pd.concat(frames).reset_index()
@@ -85,7 +61,8 @@ def _rows(parts: Iterator[Part]) -> Matrix:
     tables = []
     for _, scores, blocks in parts:
         assert blocks is not None
-        weights = np.concatenate(list(np.moveaxis(blocks, 2, 0)), axis=-1).swapaxes(1, 2)
-        both = np.concatenate([scores, weights[:, :-1, :, : scores.shape[-1]]], axis=1)
+        weights = blocks.transpose(0, 3, 1, 2, 4)  # population, predictor, method, block, lane
+        weights = weights.reshape(*weights.shape[:3], -1)[:, :-1, :, : scores.shape[-1]]
+        both = np.concatenate([scores, weights], axis=1)
         tables.append(both.swapaxes(1, 3))
     return np.concatenate(tables)

@@ -1,65 +1,63 @@
 """`baskin77 simulate`: the study on the engine, with a Monte Carlo error for every mean."""
 
 import functools
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from baskin77.arrays import Matrix
-from baskin77.engine.metrics import HEAVY_TAILED, from_means
+from baskin77.arrays import Mask, Matrix
+from baskin77.engine.keywords import with_keywords_of
+from baskin77.engine.metrics import HEAVY_TAILED, METRICS, from_means
 from baskin77.engine.moments import Moments
-from baskin77.engine.options import Options
-from baskin77.engine.request import Part, Request
+from baskin77.engine.request import Part, Request, checked
 from baskin77.engine.results import Simulation
+from baskin77.errors import names, one_of
 from baskin77.inputs.populations import Source
-from baskin77.study.design import DEFAULT_SEED, SAMPLES, SIZES
+from baskin77.study import design
 
 POOLED = "pooled"
+_FOR_OWN_DATA = ("i2", "i1", "mse", "predictors")
 
 
+class _Means(NamedTuple):
+    values: Matrix  # metric, method
+    covariance: Matrix  # metric, method, method
+
+
+@with_keywords_of(checked)
 def simulate(
     populations: Source = None,
     *,
-    n: int | Iterable[int] = SIZES,
-    samples: int = SAMPLES,
-    method: str | Iterable[str] = (),
-    methods: str | Iterable[str] = (),
-    extra_methods: Mapping[str, Any] | None = None,
     metric: str | Iterable[str] = (),
-    baselines: bool = False,
     pooled: bool = False,
-    defects: str | Iterable[str] | None = "none",
-    entry: float = Options.entry,
-    forward_df: str = Options.forward_df,
-    cost1: float = Options.cost1,
-    cost2: float = Options.cost2,
-    ridge_threshold: float = Options.ridge_threshold,
-    ridge_threshold_at: str = Options.ridge_threshold_at,
-    ridge_sign_rule: bool = True,
-    ridge_k_weights: str = Options.ridge_k_weights,
-    ridge_refit: bool = True,
-    ridge_trace_scale: str | None = None,
-    ridge_refit_scale: str | None = None,
-    seed: int = DEFAULT_SEED,
-    workers: int | None = None,
-    progress: bool = False,
+    **keywords: Any,
 ) -> Simulation:
-    """Run the study: corrected by default, or as programmed with `defects="all"`.
+    """Compare the methods on samples from known populations, or from one like your own data.
 
     Parameters
     ----------
     populations : path, correlation matrix, or a list of them
         With the criterion last. By default, the 15 inferred populations.
-    n, samples : int or list of int; int
-        The sample sizes, and how many samples to draw of each from each population.
-    method, methods : str or list of str
-        Run only these (the two keywords mean the same). By default, Baskin's four.
+    criterion : str
+        Take `populations` for one sample of yours, in a file or a DataFrame, and predict this
+        column. The population is estimated from it, and by default all the usual methods are run
+        on 2,000 samples of your own N.
+    observed_n : int
+        With `criterion`, the size of the sample behind a matrix that does not state it.
+    predictor, exclude, sep, decimal, names, missing, keep_rows
+        With `criterion`, how to read your data, as in `select`.
+    n : int or list of int
+        The sample sizes. By default 25, 50 and 100.
+    samples : int
+        How many of each size to draw from each population. By default 200.
+    method : str or list of str
+        Run only these. By default, Baskin's four. `methods` is an older name for it.
     extra_methods : dict
         Your own, by name: a function `f(X, y)` that returns a weight for each predictor (0 for one
         left out), or a scikit-learn linear model. They are fitted to the same samples.
     metric : str or list of str
-        Compute only these. By default, the seven of his tables.
+        Compute only these, and rank by the first. By default, his seven, ranked by i2.
     baselines : bool
         Add the methods `full` and `ridge_ls`, and the costs on new data.
     pooled : bool
@@ -84,79 +82,91 @@ def simulate(
     Returns
     -------
     Simulation
-        `.cells` has each mean and its Monte Carlo error, `.differences` the paired differences
-        between methods, and `.cautions` any notes on them.
+        `.cells` has each mean and its Monte Carlo error, `.ranking` the methods in order,
+        `.differences` the paired differences between them, and `.cautions` any notes.
 
     Examples
     --------
     >>> import baskin77
-    >>> study = baskin77.simulate(n=100, method="ridge,forward", metric="i1", pooled=True)
-    >>> study.differences[["method", "versus", "metric"]].values.tolist()
-    [['ridge', 'forward', 'i1'], ['forward', 'ridge', 'i1']]
+    >>> study = baskin77.simulate(n=100, method="forward,full", metric="i1", pooled=True)
+    >>> study.ranking["method"].tolist()
+    ['full', 'forward']
     """
-    request = Request.checked(locals())
-    metrics = request.plan.metrics
-    totals: dict[tuple[int, int], Moments] = {}
-    for batch, found in request.run(functools.partial(_moments, metrics, pooled)):
-        key = batch.n, batch.p
-        totals[key] = totals[key] + found if key in totals else found
+    asked = [one_of("metric", name, METRICS) for name in names("metric", metric)]
+    usual = design.METRICS if keywords.get("criterion") is None else _FOR_OWN_DATA
+    request = checked(populations, asked or list(usual), **keywords)
+    totals: dict[int, dict[int, Moments]] = {n: {} for n in request.sizes}  # by N, then predictors
+    for batch, found in request.run(functools.partial(_moments, request.plan.metrics, pooled)):
+        so_far = totals[batch.n].get(batch.p)
+        totals[batch.n][batch.p] = so_far + found if so_far else found
 
-    values, covariances, sums = {}, {}, {}
-    for (size, p), moments in totals.items():
-        alike = request.with_predictors(p)
-        means, slopes = from_means(moments.mean[: len(alike)], metrics, [a.rho2 for a in alike])
-        _blank_missing_means(means, request, size, p)
-        covariance = moments.covariance_of_means()
-        covariance[: len(alike)] *= slopes[..., None] * slopes[..., None, :]
-        for i, population in enumerate(alike):
-            values[population.name, size] = means[i]
-            covariances[population.name, size] = covariance[i]
-        sums[size, p] = covariance[-1]
-    conditions = [(each.name, size) for size in request.sizes for each in request.populations]
-    if pooled:  # populations with different numbers of predictors share no random numbers
-        names = [each.name for each in request.populations]
-        conditions = [(POOLED, size) for size in request.sizes]
-        for size in request.sizes:
-            values[POOLED, size] = np.mean([values[name, size] for name in names], axis=0)
-            of_sum = sum(part for (at, _), part in sums.items() if at == size)
-            covariances[POOLED, size] = of_sum / len(names) ** 2
+    conditions = {}
+    for n, by_predictors in totals.items():
+        means = _each_population(request, n, by_predictors)
+        if pooled:
+            means = {POOLED: _pooled(means, by_predictors)}
+        conditions |= {(name, n): each for name, each in means.items()}
     return Simulation(
-        conditions,
-        request.methods,
-        metrics,
-        np.array([values[key] for key in conditions]).swapaxes(1, 2),
-        np.array([covariances[key] for key in conditions]).transpose(0, 2, 3, 1),
-        list(dict.fromkeys(_cautions(request))),
+        conditions=list(conditions),
+        methods=request.methods,
+        metrics=request.plan.metrics,
+        values=np.array([each.values.T for each in conditions.values()]),
+        covariance=np.array([each.covariance.transpose(1, 2, 0) for each in conditions.values()]),
+        ranked_by=asked[0] if asked else "i2",
+        cautions=request.notes + list(dict.fromkeys(_cautions(request))),
     )
 
 
 def _moments(metrics: tuple[str, ...], pooled: bool, parts: Iterator[Part]) -> Moments:
     """Each population's moments; and last, if pooled, those of their sum in each sample."""
-    found, summed = [], np.zeros(())
+    found = []
+    summed = np.zeros(())  # metric, method, sample
     for some, scores, _ in parts:
-        found.append(Moments.of(scores))
+        found.append(Moments.of(scores))  # which centres the scores
         if pooled:
             values, slopes = from_means(found[-1].mean, metrics, some.rho2)
             summed = summed + np.einsum("pmf,pmfs->mfs", slopes, scores) + values.sum(0)[..., None]
     if pooled:
         found.append(Moments.of(summed[None]))
-    means, products = (
-        np.concatenate(a) for a in zip(*((m.mean, m.products) for m in found), strict=True)
-    )
+    means = np.concatenate([each.mean for each in found])
+    products = np.concatenate([each.products for each in found])
     return Moments(found[0].count, means, products)
 
 
-def _blank_missing_means(values: Matrix, request: Request, n: int, p: int) -> None:
+def _each_population(request: Request, n: int, totals: dict[int, Moments]) -> dict[str, _Means]:
+    means = {}
+    for p, moments in totals.items():
+        alike = request.with_predictors(p)
+        rho2 = [population.rho2 for population in alike]
+        values, slopes = from_means(moments.mean[: len(alike)], request.plan.metrics, rho2)
+        if n == p + 2:
+            values[:, _infinite_at_least_n(request)] = np.nan
+        covariance = moments.covariance_of_means()[: len(alike)]
+        covariance *= slopes[..., None] * slopes[..., None, :]
+        for i, population in enumerate(alike):
+            means[population.name] = _Means(values[i], covariance[i])
+    return {population.name: means[population.name] for population in request.populations}
+
+
+def _pooled(means: dict[str, _Means], totals: dict[int, Moments]) -> _Means:
+    # Populations with different numbers of predictors share no random numbers.
+    of_sum = np.sum([moments.covariance_of_means()[-1] for moments in totals.values()], axis=0)
+    values = np.mean([each.values for each in means.values()], axis=0)
+    return _Means(values, of_sum / len(means) ** 2)
+
+
+def _infinite_at_least_n(request: Request) -> Mask:
     """At N = K + 2, a fit that may use all K predictors and a constant has infinite mean error."""
-    for f, (method, options) in enumerate(request.plan.fits if n == p + 2 else ()):
-        no_constant = method == "ridge" and options.ridge().uncentred
-        if method not in request.extra_methods and not no_constant:
-            values[:, np.isin(request.plan.metrics, HEAVY_TAILED), f] = np.nan
+    has_constant = [
+        method != "ridge" or not options.ridge().uncentred for method, options in request.plan.fits
+    ]
+    return np.outer(np.isin(request.plan.metrics, HEAVY_TAILED), has_constant)  # metric, method
 
 
 def _cautions(request: Request) -> Iterator[str]:
     for population in request.populations:
-        name, p = population.name, population.predictors
+        name = population.name
+        p = population.predictors
         if population.criterion:
             yield f"Population {name}: the criterion is its last variable, {population.criterion}."
         if population.rho2 == 0:

@@ -1,7 +1,9 @@
 """A user's own methods, fitted to the very samples that the engine's methods see."""
 
+import contextlib
 import copy
-from collections.abc import Mapping
+import random
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -14,7 +16,9 @@ MAX_N = 100_000  # they need rows, where the engine's own methods need only cros
 
 
 def checked(methods: Mapping[str, Any] | None) -> dict[str, Any]:
-    if not isinstance(methods := {} if methods is None else methods, Mapping):
+    if methods is None:
+        return {}
+    if not isinstance(methods, Mapping):
         raise InputError('extra_methods must be a dict, such as {"lasso": Lasso(0.05)}')
     for name, method in methods.items():
         if not isinstance(name, str) or name in METHODS:
@@ -27,30 +31,53 @@ def checked(methods: Mapping[str, Any] | None) -> dict[str, Any]:
     return dict(methods)
 
 
-def equation(name: str, method: Any, rows: Matrix) -> Matrix:
-    """The weights, and then the constant, that a method finds in rows with the criterion last."""
-    x, y, p = rows[:, :-1].copy(), rows[:, -1].copy(), rows.shape[1] - 1  # it may overwrite them
+@contextlib.contextmanager
+def random_state_restored() -> Iterator[None]:
+    """`equations` seeds the global generators, which the caller may be using too."""
+    python, numpy = random.getstate(), np.random.get_state()
     try:
-        if _is_model(method):
-            # Asking for predictions serves pipelines and searches too, which have no `coef_`.
-            model, probes = (
-                copy.deepcopy(method),
-                np.vstack([np.eye(p), np.zeros(p), rows[:3, :-1]]),
-            )
-            model.fit(x, y)
-            at = np.ravel(model.predict(probes.copy())).astype(float)
-            weights, constant = at[:p] - at[p], at[p]
-            linear = np.allclose(probes @ weights + constant, at, rtol=1e-4, atol=1e-4)
-        else:
-            weights, constant, linear = np.asarray(method(x, y), float).ravel(), None, True
-    except Exception as error:
-        raise InputError(f"the method {name} failed: {type(error).__name__}: {error}") from error
-    if weights.shape != (p,) or not np.isfinite(weights).all():
-        raise InputError(f"the method {name} must give {p} finite weights, not {weights}")
-    if not linear:
-        raise InputError(f"the method {name} is not linear in the predictors, so has no weights")
-    through_means = rows[:, -1].mean() - rows[:, :-1].mean(axis=0) @ weights
-    return np.append(weights, through_means if constant is None else constant)
+        yield
+    finally:
+        random.setstate(python)
+        np.random.set_state(numpy)
+
+
+def equations(methods: dict[str, Any], rows: Matrix, seed: int, place: str) -> list[Matrix]:
+    """Each method's weights and then its constant, from rows with the criterion last."""
+    found = []
+    for name, method in methods.items():
+        random.seed(seed)
+        np.random.seed(seed)
+        fit = _fit_model if _is_model(method) else _fit_function
+        try:
+            found.append(fit(method, rows[:, :-1], rows[:, -1]))
+        except Exception as error:
+            cause = f"{type(error).__name__}: {error}"
+            raise InputError(f"{place}: the method {name} failed: {cause}") from error
+    return found
+
+
+def _fit_function(function: Any, x: Matrix, y: Matrix) -> Matrix:
+    weights = np.asarray(function(x.copy(), y.copy()), float).ravel()  # it may overwrite them
+    if len(weights) != x.shape[1] or not np.isfinite(weights).all():
+        raise ValueError(f"it must give {x.shape[1]} finite weights, not {weights}")
+    return np.append(weights, y.mean() - x.mean(axis=0) @ weights)
+
+
+def _fit_model(model: Any, x: Matrix, y: Matrix) -> Matrix:
+    """Asking for predictions serves pipelines and searches too, which have no `coef_`."""
+    p = x.shape[1]
+    model = copy.deepcopy(model)
+    model.fit(x.copy(), y.copy())
+    probes = np.vstack([np.eye(p), np.zeros(p), x[:3]])
+    predicted = np.ravel(model.predict(probes.copy())).astype(float)
+    if not np.isfinite(predicted).all():
+        raise ValueError("its predictions are not all finite")
+    constant = predicted[p]
+    weights = predicted[:p] - constant
+    if (abs(probes @ weights + constant - predicted) > 1e-4 * (1 + abs(predicted))).any():
+        raise ValueError("it is not linear in the predictors, so has no weights")
+    return np.append(weights, constant)
 
 
 def _is_model(method: Any) -> bool:
