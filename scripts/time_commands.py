@@ -1,9 +1,11 @@
-"""Times each command cold and warm, and its Python function. Run it on an idle machine.
+"""Times the commands and their Python functions. Run it on an idle machine."""
 
-Cold means that every cache is empty. Arguments narrow it to the jobs that they start.
-"""
-
+import argparse
+import compileall
+import contextlib
 import os
+import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -18,6 +20,8 @@ import numpy as np
 import pandas as pd
 
 import baskin77
+
+HERE = Path(__file__).resolve().parent.parent
 
 
 def observations(rows: int, predictors: int) -> pd.DataFrame:
@@ -37,11 +41,16 @@ def seconds(job: Callable[[], Any]) -> float:
     return statistics.median(times)
 
 
-def command(words: str, cold: bool = False) -> None:
+def command(words: str, cold: bool = False, checkout: Path = HERE) -> float:
+    """Its seconds. A cold run starts with every cache empty."""
     with tempfile.TemporaryDirectory() as empty:
-        caches = {"NUMBA_CACHE_DIR": empty, "BASKIN77_CACHE": empty} if cold else {}
+        environment = os.environ | {"PYTHONPATH": str(checkout)}
+        if cold:
+            environment |= {"NUMBA_CACHE_DIR": empty, "BASKIN77_CACHE": empty}
         arguments = [sys.executable, "-m", "baskin77", *words.split()]
-        subprocess.run(arguments, env=os.environ | caches, capture_output=True, check=True)
+        start = time.perf_counter()
+        subprocess.run(arguments, env=environment, capture_output=True, check=True)
+        return time.perf_counter() - start
 
 
 # The command, its function, and whether a cold run would show anything new
@@ -57,6 +66,11 @@ JOBS: list[tuple[str, Callable[[], Any] | None, bool]] = [
     ("simulate", baskin77.simulate, True),
     ("simulate --samples 100000", partial(baskin77.simulate, samples=100_000), False),
     ("simulate p20.csv", partial(baskin77.simulate, "p20.csv"), False),
+    (
+        "simulate 200x20.csv --criterion y",
+        partial(baskin77.simulate, "200x20.csv", criterion="y"),
+        False,
+    ),
     ("select 50x5.csv --criterion y", partial(baskin77.select, "50x5.csv", "y"), True),
     ("select 200x20.csv --criterion y", partial(baskin77.select, "200x20.csv", "y"), False),
     ("select 2000x500.csv --criterion y", partial(baskin77.select, "2000x500.csv", "y"), False),
@@ -68,16 +82,47 @@ JOBS: list[tuple[str, Callable[[], Any] | None, bool]] = [
     ("report", baskin77.report, True),
 ]
 
-with tempfile.TemporaryDirectory() as scratch:
-    os.chdir(scratch)
-    for shape in ((50, 5), (200, 20), (2000, 500), (1_000_000, 20)):
-        observations(*shape).to_csv("{}x{}.csv".format(*shape), index=False)
+
+def every_job(starts: list[str]) -> None:
+    for rows, predictors in ((50, 5), (200, 20), (2000, 500), (1_000_000, 20)):
+        observations(rows, predictors).to_csv(f"{rows}x{predictors}.csv", index=False)
     observations(200, 20).corr().to_csv("p20.csv")
     print("| Command | Cold | Warm | Function, warm |\n|---|--:|--:|--:|")
     for words, function, with_cold in JOBS:
-        if words.startswith(tuple(sys.argv[1:]) or ""):
-            cold = f"{seconds(partial(command, words, True)):.1f}" if with_cold else ""
+        if words.startswith(tuple(starts)):
+            cold = f"{command(words, cold=True):.1f}" if with_cold else ""
+            command(words)  # to fill the caches
             warm = seconds(partial(command, words))
             inside = f"{seconds(function):.3f}" if function else ""
             print(f"| `{words}` | {cold} | {warm:.2f} | {inside} |", flush=True)
-    print(f"pandas.read_csv: {seconds(partial(pd.read_csv, Path('1000000x20.csv'))):.2f}")
+    print(f"pandas.read_csv: {seconds(partial(pd.read_csv, '1000000x20.csv')):.2f}")
+
+
+def first_runs(starts: list[str], other: Path, rounds: int) -> None:
+    """The two checkouts take turns, so that a slow moment hits both alike."""
+    for checkout in (HERE, other):  # pip compiles the bytecode as it installs
+        compileall.compile_dir(checkout, quiet=2, rx=re.compile(r"[/\\]\.\w"))
+    print("| First use of | This checkout | The other | Ratio |\n|---|--:|--:|--:|")
+    for words in ("run", "audit", "report"):
+        if words.startswith(tuple(starts)):
+            times = np.empty((rounds, 2))
+            for turn, side in np.ndindex(times.shape):
+                shutil.rmtree("report", ignore_errors=True)
+                times[turn, side] = command(words, cold=True, checkout=(HERE, other)[side])
+            ours, theirs = np.median(times, axis=0)
+            print(f"| `{words}` | {ours:.1f} | {theirs:.1f} | {ours / theirs:.2f} |", flush=True)
+
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("starts", nargs="*", default=[""], help="Only commands that start so.")
+parser.add_argument("--beside", type=Path, help="Time first runs, here and in this other checkout.")
+parser.add_argument("--rounds", type=int, default=3, help="With --beside: how many of each.")
+given = parser.parse_args()
+beside = given.beside and given.beside.resolve()
+if beside and not (beside / "baskin77" / "__main__.py").exists():
+    parser.error(f"{beside} is not a checkout of baskin77")
+with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+    if beside:
+        first_runs(given.starts, beside, given.rounds)
+    else:
+        every_job(given.starts)

@@ -100,7 +100,7 @@ def simulate(
         so_far = totals[batch.n].get(batch.p)
         totals[batch.n][batch.p] = so_far + found if so_far else found
 
-    conditions = {}
+    conditions: dict[tuple[str, int], _Means] = {}
     for n, by_predictors in totals.items():
         means = _each_population(request, n, by_predictors)
         if pooled:
