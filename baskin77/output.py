@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # Text that starts as a formula does, unless all of it is a plain number
-_FORMULA = re.compile(r"^(?![+-](?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?\Z)([=+\-@\t\r])", re.ASCII)
+_FORMULA = re.compile(r"(?![+-](?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?\Z)[=+\-@\t\r]", re.ASCII)
 
 
 def progress_bar(title: str, total: int, shown: bool, items: Any = None) -> Any:
@@ -54,7 +54,7 @@ def to_csv(frame: "pd.DataFrame") -> str:
 
 
 def _as_text(cell: object) -> object:
-    return _FORMULA.sub(r"'\1", cell) if isinstance(cell, str) else cell
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def to_json(value: Any) -> str:

@@ -78,12 +78,16 @@ def test_errors_match_the_spread_between_replays():
 
 
 def test_replays_share_one_stream_across_populations_and_sizes():
-    result = baskin77.replay([L1, H3], replays=300, cost2=0)
-    full = result.cells.query("method == 'full' and metric == 'cost2'")["value"].to_numpy()
-    scaled = full.reshape(300, 2, 3) / [[1 - L1.rho2], [1 - H3.rho2]]
-    assert scaled == pytest.approx(np.stack([result.fingerprints] * 2, axis=1))
-    apart = baskin77.replay(L1, replays=300, nested=False)
-    nested, independent = (np.corrcoef(r.fingerprints.T)[1, 2] for r in (result, apart))
+    def full_rss(populations, **asked):
+        """By replay, population and size."""
+        cells = baskin77.replay(populations, replays=300, cost2=0, **asked).cells
+        rss = cells.query("method == 'full' and metric == 'cost2'")["value"]
+        return rss.to_numpy().reshape(300, -1, 3)
+
+    both = full_rss([L1, H3])
+    assert both[:, 0] / (1 - L1.rho2) == pytest.approx(both[:, 1] / (1 - H3.rho2))
+    apart = full_rss(L1, nested=False)
+    nested, independent = (np.corrcoef(rss[:, 0].T)[1, 2] for rss in (both, apart))
     assert nested > 4 / 300**0.5 > abs(independent)
 
 

@@ -30,7 +30,6 @@ class Replays:
     populations: list[str]
     sizes: list[int]
     values: Matrix  # by replay, population, size, method and metric, in the order of `cells`
-    fingerprints: Matrix  # by replay and size: the mean of the full model's RSS / (1 - rho^2)
 
     @property
     def table_cells(self) -> Matrix:
@@ -98,15 +97,13 @@ def replay(
     count = whole_number("replays", replays, 1, MAX_CONDITIONS // (len(found) * len(sizes)))
     plan = Plan(tuple((method, settings) for method in METHODS), tuple(METRICS))
     values = np.empty((count, len(found), len(sizes), len(METHODS), len(METRICS)))
-    fingerprints = np.empty((count, len(sizes)))
 
     def work(number: int) -> None:
         rng = draws.generator(seed, draws.Stream.REPLAY, number)
         for at, drawn in enumerate(draws.of_study(rng, variables, sizes, nested)):
             values[number, :, at] = plan.values(drawn, sizes[at], SAMPLES, stack)
-            fingerprints[number, at] = draws.fingerprint(drawn, variables)
 
     with progress_bar("Replaying", count, progress) as bar:
         for _ in in_order(work, range(count), workers):
             bar.update()
-    return Replays([population.name for population in found], sizes, values, fingerprints)
+    return Replays([population.name for population in found], sizes, values)

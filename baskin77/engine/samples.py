@@ -15,7 +15,7 @@ from baskin77.errors import InputError
 from baskin77.inputs.populations import Source
 
 MAX_SAMPLES = 1_000_000  # over all conditions
-_KEYS = ["population", "n", "sample", "method"]
+_KEYS = ["n", "population", "sample", "method"]
 
 
 @with_keywords_of(checked)
@@ -41,19 +41,18 @@ def simulate_samples(populations: Source = None, **keywords: Any) -> pd.DataFram
     request = checked(populations, list(METRICS), **keywords)
     if request.samples * len(request.populations) * len(request.sizes) > MAX_SAMPLES:
         raise InputError(f"at most {MAX_SAMPLES:,} samples in all can be returned one by one")
-    batches: dict[tuple[str, int], list[Matrix]] = {}
-    for batch, tables in request.run(_rows, keep_weights=True):
-        for population, table in zip(request.with_predictors(batch.p), tables, strict=True):
-            batches.setdefault((population.name, batch.n), []).append(table)
-    frames = []
-    for size in request.sizes:
-        for population in request.populations:
-            table = np.concatenate(batches.pop((population.name, size)))
-            levels = [population.name], [size], range(1, request.samples + 1), request.methods
-            index = pd.MultiIndex.from_product(levels, names=_KEYS)
-            columns = [*SCORES, *(f"b{j + 1}" for j in range(population.predictors))]
-            frames.append(pd.DataFrame(table.reshape(len(index), -1), index, columns))
-    return pd.concat(frames).reset_index()
+    names = [population.name for population in request.populations]
+    widths = np.array([population.predictors for population in request.populations])
+    columns = [*SCORES, *(f"b{j + 1}" for j in range(widths.max()))]
+    levels = request.sizes, names, range(1, request.samples + 1), request.methods
+    table = np.full([*map(len, levels), len(columns)], np.nan)  # by _KEYS, then column
+    for batch, rows in request.run(_rows, keep_weights=True):
+        samples = slice(batch.start, batch.start + batch.samples)
+        table[request.sizes.index(batch.n)][widths == batch.p, samples, :, : rows.shape[-1]] = rows
+    index = pd.MultiIndex.from_product(levels, names=_KEYS).swaplevel(0, 1)
+    frame = pd.DataFrame(table.reshape(len(index), -1), index=index, columns=columns, copy=False)
+    frame.reset_index(inplace=True)  # a copy could take a gigabyte
+    return frame
 
 
 def _rows(parts: Iterator[Part]) -> Matrix:

@@ -1,6 +1,7 @@
 """A simulation as the terminal shows it."""
 
 import math
+from collections.abc import Iterator
 
 import pandas as pd
 
@@ -21,13 +22,14 @@ def describe(result: Simulation, differences: bool) -> str:
     else:
         title = "Means"
         table = _ranked(_grid(result.cells, len(result.metrics)), result)
-    lines = [f"{title}, with Monte Carlo errors in brackets", table.to_string(index=False)]
+    lines = [f"{title}, with Monte Carlo errors in brackets", *_aligned(table)]
     if len(result.methods) > 1:
         better = "higher" if result.ranked_by in HIGHER_IS_BETTER else "lower"
         meaning = _MEANINGS.get(result.ranked_by, result.ranked_by)
         lines.append(f"\nRanked by {meaning}, where {better} is better.")
         for n in dict.fromkeys(n for _, n in result.conditions):
-            lines.append(f"At N = {n:,}, {_verdict(result.ranking[result.ranking['n'] == n])}.")
+            ranking = result.ranking[result.ranking["n"] == n]
+            lines.append(f"At N = {n:,}, {_verdict(ranking)}.")
     return "\n".join(lines)
 
 
@@ -46,6 +48,16 @@ def _ranked(grid: pd.DataFrame, result: Simulation) -> pd.DataFrame:
     places = pd.DataFrame({"condition": ranks.index // len(result.methods), "rank": ranks})
     grid.insert(len(keys), "rank", [f"{rank:.0f}" if rank > 0 else "" for rank in ranks])
     return grid.iloc[places.sort_values(["condition", "rank"]).index]
+
+
+def _aligned(table: pd.DataFrame) -> Iterator[str]:
+    """As `to_string` would, which is slower than the simulation itself."""
+    columns = []
+    for name in table:
+        texts = [name, *map(str, table[name].tolist())]
+        width = max(map(len, texts))
+        columns.append([text.rjust(width) for text in texts])
+    return map(" ".join, zip(*columns, strict=True))
 
 
 def _verdict(ranking: pd.DataFrame) -> str:
@@ -75,7 +87,6 @@ def _with_error(value: float, error: float) -> str:
     if math.isnan(value):
         return "undefined"
     decimals = 3
-    if error > 1e-10:  # not mere rounding
-        exponent = int(f"{error:e}".partition("e")[2])
-        decimals = min(max(1 - exponent, 0), 7)
+    if 1e-10 < error < math.inf:  # not mere rounding
+        decimals = min(max(1 - math.floor(math.log10(error)), 0), 7)
     return f"{value:.{decimals}f} ({error:.{decimals}f})"
