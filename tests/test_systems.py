@@ -81,6 +81,7 @@ def test_output_that_is_cut_short_is_a_failure(tmp_path, unbuffered, shell, caus
         (ZeroDivisionError, 3),
         (EOFError, 3),
         (MemoryError, 2),
+        (RuntimeError("can't start new thread"), 2),
         (click.ClickException("bad"), 2),
         (KeyboardInterrupt, 130),
     ],

@@ -1,6 +1,5 @@
 """Options and output that several commands share."""
 
-import functools
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from baskin77.output import to_csv
 from baskin77.study.design import DEFAULT_SEED, REPLAYS
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ replays_option = click.option(
     "--replays", default=REPLAYS, show_default=True, help="Made-up studies in the bank."
 )
 workers_option = click.option("--workers", type=int, help="Threads.  [default: every core]")
-csv_option = click.option("--csv", is_flag=True, help="Print long, unrounded CSV.")
+csv_option = click.option("--csv", is_flag=True, help="Print CSV, unrounded.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 force_option = click.option("--force", is_flag=True, help="Replace files that already exist.")
 
@@ -39,8 +39,6 @@ def note(message: str) -> None:
 
 
 def print_csv(frame: "pd.DataFrame") -> None:
-    from baskin77.output import to_csv
-
     sys.stdout.write(to_csv(frame))
 
 
@@ -79,4 +77,10 @@ def ridge_options(
             help="Refit on the kept predictors, or keep their weights from the full ridge fit.",
         ),
     )
-    return lambda command: functools.reduce(lambda c, option: option(c), options[::-1], command)
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate

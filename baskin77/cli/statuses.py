@@ -55,6 +55,8 @@ def _explained(error: BaseException) -> tuple[int, str]:
             return REFUSED, usage.getvalue()
         case MemoryError():
             return REFUSED, "Error: out of memory; close other programs, or ask for a smaller job\n"
+        case RuntimeError() if str(error) == "can't start new thread":
+            return REFUSED, "Error: out of memory or of threads; try --workers 1\n"
         case OSError() if error.filename:
             return REFUSED, f"Error: {error.filename}: {error.strerror}\n"
         case OSError() | InputError():  # a Fortran that cannot be built is an OSError too

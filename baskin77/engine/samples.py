@@ -44,15 +44,14 @@ def simulate_samples(populations: Source = None, **keywords: Any) -> pd.DataFram
     names = [population.name for population in request.populations]
     widths = np.array([population.predictors for population in request.populations])
     columns = [*SCORES, *(f"b{j + 1}" for j in range(widths.max()))]
-    levels = request.sizes, names, range(1, request.samples + 1), request.methods
+    levels: list[Any] = [request.sizes, names, range(1, request.samples + 1), request.methods]
     table = np.full([*map(len, levels), len(columns)], np.nan)  # by _KEYS, then column
     for batch, rows in request.run(_rows, keep_weights=True):
         samples = slice(batch.start, batch.start + batch.samples)
         table[request.sizes.index(batch.n)][widths == batch.p, samples, :, : rows.shape[-1]] = rows
     index = pd.MultiIndex.from_product(levels, names=_KEYS).swaplevel(0, 1)
     frame = pd.DataFrame(table.reshape(len(index), -1), index=index, columns=columns, copy=False)
-    frame.reset_index(inplace=True)  # a copy could take a gigabyte
-    return frame
+    return frame.reset_index()
 
 
 def _rows(parts: Iterator[Part]) -> Matrix:

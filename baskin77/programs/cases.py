@@ -14,7 +14,8 @@ def random_job(seed: int, case: int) -> Job:
     spread = round(MIN_N * (MAX_N / MIN_N) ** rng.random())
     n = int(rng.choice([MIN_N, MAX_N, spread], p=[0.15, 0.05, 0.8]))
     matrices = [_random_matrix(rng) for _ in range(rng.integers(1, 3))]
-    return Job(punch(matrices), n, int(rng.integers(2, 6)), rng.uniform(1e-6, 1 - 1e-6))
+    samples = int(rng.integers(2, 6))
+    return Job(punch(matrices), n=n, samples=samples, seed=rng.uniform(1e-6, 1 - 1e-6))
 
 
 def _random_matrix(rng: np.random.Generator) -> Matrix:

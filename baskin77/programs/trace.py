@@ -1,7 +1,7 @@
 """One sample of the 1977 program, stage by stage, as the program itself recorded it."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -103,12 +103,15 @@ def _fits(record: np.void) -> pd.DataFrame:
     rows = {}
     for stage in ("full", "forward", "ridge", "bayes1", "bayes2"):
         fit = record[stage]
-        values = {"subset": [1] * PREDICTORS, "predictors": PREDICTORS}
-        values |= {name: fit[name].tolist() for name in fit.dtype.names}
-        subset = " ".join(np.compress(values["subset"], NAMES))  # type: ignore[call-overload]
-        scores = [values.get(name, np.nan) for name in SCORES]
-        rows[stage] = [STAGES[stage], subset, *fit["weights"].tolist(), *scores]
-    frame = pd.DataFrame.from_dict(rows, "index", columns=["statements", "subset", *NAMES, *SCORES])
+        kept = np.flatnonzero(fit["subset"]) if stage != "full" else range(PREDICTORS)
+        row: dict[str, Any] = {
+            "statements": STAGES[stage],
+            "subset": " ".join(NAMES[j] for j in kept),
+        }
+        row |= zip(NAMES, fit["weights"].tolist(), strict=True)
+        row |= {name: float(fit[name]) for name in SCORES if name in fit.dtype.names}
+        rows[stage] = {"predictors": PREDICTORS} | row
+    frame = pd.DataFrame.from_dict(rows, "index")[["statements", "subset", *NAMES, *SCORES]]
     return frame.astype({"predictors": int}).rename_axis("method")
 
 
