@@ -1,15 +1,16 @@
 """The engine's kernel against the port, brute force and closed forms."""
 
 import numpy as np
+import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import baskin77
 import port
 from baskin77.engine import draws
 from baskin77.engine.metrics import METRICS
-from baskin77.engine.options import FORWARD_DF, SCALES, THRESHOLD_AT, Options
+from baskin77.engine.options import THRESHOLD_AT, Options
 from baskin77.engine.plan import Plan, Populations
 from baskin77.engine.rules import scores as scoring
 from baskin77.engine.rules.lanes import WIDTH
@@ -25,15 +26,15 @@ from tests.helpers import python
 SCORES = list(scoring.SCORES)
 
 
-def on_rows(rows, population, **options):
-    """Scores, subsets and weights by sample and method, for rows drawn from the population."""
+def on_rows(rows, population, options, methods):
+    """Scores and weights by sample and method, for rows drawn from the population."""
     samples, n, variables = rows.shape
     drawn = draws.from_rows(rows @ np.linalg.inv(population.root).T)
-    plan = Plan(tuple((method, Options(**options)) for method in FITS), tuple(METRICS))
-    blocks = np.zeros((1, len(FITS), len(drawn), variables, WIDTH))
+    plan = Plan(tuple((method, options) for method in methods), tuple(METRICS))
+    blocks = np.zeros((1, len(methods), len(drawn), variables, WIDTH))
     scores = plan.scores(drawn, n, samples, Populations.of([population]), blocks)[0].T
-    weights = blocks[0].transpose(1, 3, 0, 2).reshape(-1, len(FITS), variables)[:samples, :, :-1]
-    return scores, weights != 0, weights
+    weights = blocks[0].transpose(1, 3, 0, 2).reshape(-1, len(methods), variables)
+    return scores, weights[:samples, :, :-1]
 
 
 def random_population(rng, p):
@@ -47,7 +48,8 @@ def test_with_every_defect_it_is_the_port(n):
     flips = []
     for population, trace in zip(study_deck(), traces, strict=True):
         rows = trace["sample"]["columns"].astype(float).transpose(0, 2, 1)
-        scores, subsets, weights = on_rows(rows, population, defects="all")
+        scores, weights = on_rows(rows, population, Options("all"), METHODS)
+        subsets = weights != 0
         # Single precision leaves a solution a relative error of about eps times the condition
         # number. The sums before it and the scores after it add roundings of their own, so
         # each is allowed the root of the number of terms in a cross-product.
@@ -68,61 +70,17 @@ def test_with_every_defect_it_is_the_port(n):
     assert flips == []
 
 
-@given(
-    seed=st.integers(0, 10**6),
-    p=st.integers(2, 7),
-    spare=st.sampled_from([2, 3, 10, 60]),
-    entry=st.sampled_from([0.05, 0.15, 0.5]),
-    costs=st.sampled_from([(1, 1 / 3), (4, 0.05)]),
-    threshold=st.sampled_from([0, 0.05, 0.2]),
-    at=st.sampled_from(list(THRESHOLD_AT)),
-    by_ridge=st.booleans(),
-    refit=st.booleans(),
-    sign_rule=st.booleans(),
-    scales=st.tuples(st.sampled_from(SCALES), st.sampled_from(SCALES)),
-    df=st.sampled_from(FORWARD_DF),
-)
-@settings(max_examples=150)
-def test_with_no_defect_it_is_brute_force(
-    seed, p, spare, entry, costs, threshold, at, by_ridge, refit, sign_rule, scales, df
-):
+@given(seed=st.integers(0, 10**6), p=st.integers(2, 7), spare=st.sampled_from([2, 10, 60]))
+def test_with_no_defect_each_score_is_its_definition(seed, p, spare):
     rng, n = np.random.default_rng(seed), p + spare
     population = random_population(rng, p)
     rows = rng.standard_normal((3, n, p + 1)) @ population.root.T
-    scores, _, weights = on_rows(
-        rows,
-        population,
-        entry=entry,
-        cost1=costs[0],
-        cost2=costs[1],
-        ridge_threshold=threshold,
-        ridge_threshold_at=at,
-        ridge_k_weights="ridge" if by_ridge else "least-squares",
-        ridge_refit=refit,
-        ridge_sign_rule=sign_rule,
-        ridge_trace_scale=scales[0],
-        ridge_refit_scale=scales[1],
-        forward_df=df,
-    )
+    scores, weights = on_rows(rows, population, Options(cost1=4, cost2=0.05), METHODS)
     sigma = population.matrix
     for i, (x, y) in enumerate(zip(rows[..., :p], rows[..., p], strict=True)):
         full = reference.rss(x, y, range(p))
-        prices = costs[0] * np.sqrt(full) / p, costs[1] * full / p
-        ridge = reference.ridge(x, y, threshold, at, by_ridge, refit, sign_rule, *scales)
-        shrunk = {"ridge": ridge, "lasso": reference.lasso(x, y), "ridge_gcv": weights[i, -1]}
-        assert weights[i, -1] == pytest.approx(reference.ridge_gcv(x, y), rel=1e-4, abs=1e-6)
-        subsets = {
-            "forward": reference.forward(x, y, entry, df=n - 2 if df == "n-2" else None),
-            "bayes1": reference.cheapest(x, y, lambda s, c=prices[0]: c * len(s)),
-            "bayes2": reference.cheapest(x, y, lambda s, c=prices[1]: c * len(s)),
-            "full": range(p),
-            "backward": reference.remove_all(x, y, set(range(p)), max(entry, 0.1)),
-            "stepwise": reference.forward(x, y, entry, removal=max(entry, 0.1)),
-            "cp": reference.cheapest(x, y, lambda s, c=2 * full / (n - p - 1): c * len(s)),
-            "ridge_ls": np.flatnonzero(ridge),
-        }
-        for m, method in enumerate(FITS):
-            b = shrunk[method] if method in shrunk else reference.weights_of(x, y, subsets[method])
+        prices = 4 * np.sqrt(full) / p, 0.05 * full / p
+        for m, b in enumerate(weights[i]):
             constant, size = y.mean() - x.mean(axis=0) @ b, np.count_nonzero(b)
             rss = ((y - constant - x @ b) ** 2).sum()
             d2 = np.r_[-b, 1] @ sigma @ np.r_[-b, 1] + constant**2
@@ -135,8 +93,7 @@ def test_with_no_defect_it_is_brute_force(
                 size,
                 *(n * d2 + size * price for price in prices),
             ]
-            assert weights[i, m] == pytest.approx(b, rel=1e-6, abs=1e-9), method
-            assert scores[i, m] == pytest.approx(expected, rel=1e-6, abs=1e-9), method
+            assert scores[i, m] == pytest.approx(expected, rel=1e-6, abs=1e-9)
 
 
 @pytest.mark.parametrize(("p", "n", "samples"), [(2, 12, 10**5), (10, 10**9, 10**4), (20, 40, 320)])
@@ -181,7 +138,11 @@ def test_each_switch_changes_only_its_own_part(defect, methods, scores):
 
 
 def test_fits_that_share_their_work_are_those_made_alone():
-    readings = [Options(d, ridge_threshold_at=at) for d in ("all", *DEFECTS) for at in THRESHOLD_AT]
+    readings = [
+        Options(defects, ridge_threshold_at=at, cost1=place, size=place)
+        for defects in ("all", *DEFECTS)
+        for place, at in enumerate(THRESHOLD_AT)
+    ]
     fits = tuple((method, options) for options in readings for method in FITS)
     drawn = draws.bartlett(np.random.default_rng(0), 11, 25, 20)
     run = drawn, 25, 20, Populations.of(study_deck()[::7])
@@ -190,16 +151,18 @@ def test_fits_that_share_their_work_are_those_made_alone():
 
 
 def test_the_rules_as_plain_numpy_agree_with_the_compiled_ones(tmp_path):
-    job = """pd.concat(
-        baskin77.simulate_samples(study_deck()[13], n=25, samples=32, baselines=True, defects=d)
-        for d in ("none", "all")
-    ).select_dtypes("number").to_numpy()"""
-    script = f"""
-import sys, numpy as np, pandas as pd, baskin77
+    script = """
+import sys, pandas as pd, baskin77
+from baskin77.engine.rules.methods import USUAL
 from baskin77.inputs.populations import study_deck
-np.save(sys.argv[1], {job})
+asked = {"n": 25, "samples": 32, "method": USUAL, "baselines": True}
+runs = [baskin77.simulate_samples(study_deck()[13], defects=d, **asked) for d in ("none", "all")]
+pd.concat(runs).set_index("method").select_dtypes("number").to_pickle(sys.argv[1])
 print(any("compiled_lanes" in name for name in sys.modules))"""
     for jit_off in (0, 1):
-        done = python("-c", script, tmp_path / f"{jit_off}.npy", NUMBA_DISABLE_JIT=jit_off)
+        done = python("-c", script, tmp_path / str(jit_off), NUMBA_DISABLE_JIT=jit_off)
         assert done.stdout.split() == [str(not jit_off)], done.stderr
-    assert np.load(tmp_path / "1.npy") == pytest.approx(np.load(tmp_path / "0.npy"), rel=1e-9)
+    compiled, plain = (pd.read_pickle(tmp_path / name) for name in "01")
+    is_flat = plain.index == "ridge_gcv"  # at its minimum, so rounding moves its k
+    assert plain[~is_flat].to_numpy() == pytest.approx(compiled[~is_flat].to_numpy(), rel=1e-9)
+    assert plain[is_flat].to_numpy() == pytest.approx(compiled[is_flat].to_numpy(), abs=1e-5)

@@ -363,7 +363,7 @@ def test_a_perfect_fit():
     result = cli("select", DATA / "perfect-fit.csv", "--criterion", "gpa", "--json")
     for method, equation in json.loads(result.stdout).items():
         assert equation["r2"] == approx(1) and equation["weights"]["verbal"] == approx(2)
-        assert equation["predictors"] == ["verbal"] or method == "full"
+        assert equation["predictors"] == ["verbal"] or method in ("full", "ridge_gcv")
     assert "nan" not in cli("select", DATA / "perfect-fit.csv", "--criterion", "gpa").stdout
 
 

@@ -21,7 +21,7 @@ from baskin77.output import check_writable, to_json, write_whole
 @click.command()
 @click.argument("file", type=PATH)
 @click.option("--criterion", required=True, help="The column to predict.")
-@click.option("--method", "methods", multiple=True, help="Repeatable.  [default: all but best]")
+@click.option("--method", "methods", multiple=True, help="Repeatable.  [default: all the usual]")
 @click.option("--size", type=int, help="The number of predictors for `best`.")
 @click.option("--n", type=int, help="The sample size, if FILE is a correlation matrix.")
 @click.option("--predictor", "predictors", multiple=True, help="Use only these; repeatable.")
@@ -41,7 +41,7 @@ from baskin77.output import check_writable, to_json, write_whole
     default="level",
     help="Stop forward at --entry, or when F falls below 1.  [default: level]",
 )
-@ridge_options(None, "all")
+@ridge_options(None, "any")
 @click.option("--folds", default=10, show_default=True, help="For cross-validation; 0 for none.")
 @click.option("--validate", type=PATH, help="A second sample, of the same kind as FILE.")
 @click.option("--predict", type=PATH, help="Predict the criterion for this file's rows.")
@@ -71,8 +71,9 @@ def select(
     """Select predictors in your own data.
 
     FILE holds observations, or a correlation matrix with --n: text, .xlsx or .gz, or - for
-    standard input. The methods are forward, backward, stepwise, ridge, bayes1, bayes2, cp, best
-    and full. Ridge's threshold is .05, or less with many or weak predictors.
+    standard input. The methods are forward, backward, stepwise, ridge, bayes1, bayes2, cp, lasso,
+    ridge_gcv and full; best and ridge_ls run only if named. Ridge's threshold is .05, or less with
+    many or weak predictors.
     """
     from baskin77.reporting.selection import describe
     from baskin77.selection.select import select
@@ -86,7 +87,8 @@ def select(
         check_writable(trace_plot, force)
     result = select(file, costs=_costs(cost), trace=bool(trace_plot), **rest)
     if trace_plot:
-        dropped = [s.predictors[0] for s in result["ridge"].steps] if "ridge" in result else []
+        steps = result["ridge"].steps if "ridge" in result else []
+        dropped = [name for step in steps for name in step.predictors]
         write_whole(trace_plot, trace_picture(result.ridge_trace, dropped, form))
     for text in result.notes:
         note(text)

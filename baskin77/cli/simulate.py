@@ -32,7 +32,10 @@ _SCALE = click.Choice(["standardised", "raw"], False)
 @click.option("--method", multiple=True, help="Run only this; repeatable.  [default: his four]")
 @click.option("--metric", multiple=True, help="Give only this; repeatable. The first ranks.")
 @click.option("--defects", default="none", show_default=True, help="none, all, or NAME,NAME,...")
-@click.option("--entry", default=0.05, show_default=True, help="Forward's level to enter.")
+@click.option("--entry", default=0.05, show_default=True, help="The level to enter.")
+@click.option("--removal", type=float, help="The level to leave.  [default: 0.10, or --entry]")
+@click.option("--stop", default="level", help="Stop forward at the `level` to enter, or at `f1`.")
+@click.option("--size", type=int, help="The number of predictors for the method `best`.")
 @click.option(
     "--forward-df",
     type=click.Choice(["n-p-1", "n-2"], False),

@@ -9,23 +9,15 @@ import numpy as np
 from scipy.special import betainccinv
 
 from baskin77.arrays import Matrix
-from baskin77.engine.rules.ridge import TRACE_STEPS, Ridge
-from baskin77.engine.rules.stepwise import Walk
-from baskin77.engine.rules.subsets import MAX_PREDICTORS
-from baskin77.errors import InputError, names, number, one_of
+from baskin77.engine.rules.ridge import THRESHOLD_AT as THRESHOLD_AT
+from baskin77.errors import InputError, names, number, one_of, whole_number
 from baskin77.study.design import DEFECTS
 
-REMOVAL_1977 = 0.5
-# Where the threshold applies: the first and last steps of the trace, and how many must be small.
-THRESHOLD_AT = {
-    "any": (0, TRACE_STEPS, 1),
-    "zero": (0, 0, 1),
-    "one": (TRACE_STEPS, TRACE_STEPS, 1),
-    "all": (0, TRACE_STEPS, TRACE_STEPS + 1),
-}
+REMOVAL, REMOVAL_1977 = 0.1, 0.5
 K_WEIGHTS = ("least-squares", "ridge")
 SCALES = ("standardised", "raw")
 FORWARD_DF = ("n-p-1", "n-2")
+STOPS = ("level", "f1")
 
 
 @dataclass(frozen=True)
@@ -44,6 +36,9 @@ class Options:
     ridge_refit: bool = True
     ridge_trace_scale: str | None = None  # by default, as `ridge-raw-scale` says
     ridge_refit_scale: str | None = None
+    removal: float | None = None  # by default REMOVAL, or `entry` if that is larger
+    stop: str = "level"
+    size: int | None = None
 
     def __post_init__(self) -> None:
         checked = {
@@ -55,63 +50,79 @@ class Options:
             "ridge_threshold": number("the ridge threshold", self.ridge_threshold, 0, 1e6),
             "ridge_threshold_at": one_of("k", self.ridge_threshold_at, THRESHOLD_AT),
             "ridge_k_weights": one_of("weights", self.ridge_k_weights, K_WEIGHTS),
+            "stop": one_of("stopping rule", self.stop, STOPS),
         }
+        if self.removal is not None:
+            checked["removal"] = number("the removal level", self.removal, 0, 1)
+        if self.size is not None:
+            checked["size"] = whole_number("the size", self.size, 0, 10**6)
         for name in ("ridge_trace_scale", "ridge_refit_scale"):
             checked[name] = getattr(self, name) and one_of("scale", getattr(self, name), SCALES)
         for name, value in checked.items():
             object.__setattr__(self, name, value)
 
-    def ridge(self) -> Ridge:
-        scale = "raw" if "ridge-raw-scale" in self.defects else "standardised"
-        return Ridge(
-            self.ridge_threshold,
-            *THRESHOLD_AT[self.ridge_threshold_at],
-            sign_rule=bool(self.ridge_sign_rule),
-            refit=bool(self.ridge_refit),
-            k_from_ridge_weights=self.ridge_k_weights == "ridge",
-            raw_trace=(self.ridge_trace_scale or scale) == "raw",
-            raw_refit=(self.ridge_refit_scale or scale) == "raw",
-            uncentred="ridge-uncentred" in self.defects,
-            k_from_spread="ridge-k-from-weights" in self.defects,
-            k_cap="ridge-k-cap" in self.defects,
-        )
-
-    def walk(self, method: str, n: int, p: int) -> Walk:
-        if method in ("backward", "stepwise"):
-            enter, remove = (
-                np.resize(partial_limits(level, n, p), MAX_PREDICTORS)
-                for level in (self.entry, max(self.entry, 0.10))
+    def check(self, method: str, terms: int, forced: int = 0) -> None:
+        """Refuse what a method cannot do with so many terms."""
+        if method == "stepwise" and self.removal is not None and self.removal < self.entry:
+            raise InputError(
+                "stepwise could cycle unless the removal level is at least the entry level"
             )
-            return Walk(enter, remove, entries=0 if method == "backward" else 50 * p, removals=p)
-        removes = "forward-removes" in self.defects
-        tested = 1 if self.forward_df == "n-2" else p  # the first test has n - 2 in either case
-        enter, remove = (
-            np.resize(partial_limits(level, n, tested), MAX_PREDICTORS)  # one length, one compile
-            for level in (self.entry, max(self.entry, REMOVAL_1977))
-        )
-        # RLSTEP gives up after 2p tests, which is p + 1 entries.
-        return Walk(enter, remove, entries=p + removes, removals=int(removes))
+        if method == "best" and self.size is None:
+            raise InputError("the method `best` needs --size K: it is the best subset of K")
+        if self.size is not None:
+            whole_number("the size", self.size, forced, terms)
 
-    def settings(self, method: str, n: int, p: int) -> dict[str, Any]:
-        """All that the rules read, as `fit.settings`."""
-        return (
-            self.walk(method, n, p)._asdict()
-            | self.ridge()._asdict()
-            | {
-                "cost1": self.cost1,
-                "cost2": self.cost2,
-                "smallest_subset": int("no-empty-subset" in self.defects),
-                "aliased": method == "bayes2" and "bayes2-alias" in self.defects,
-                "r2_mixed_scale": "r2-mixed-scale" in self.defects,
-                "no_intercept_error": "no-intercept-error" in self.defects,
-            }
-        )
+    def settings(self, method: str) -> dict[str, Any]:
+        """All that the rules read of these options, but for the limits."""
+        scale = "raw" if "ridge-raw-scale" in self.defects else "standardised"
+        uncentred = "ridge-uncentred" in self.defects
+        return {
+            "cost1": self.cost1,
+            "cost2": self.cost2,
+            "subset_size": self.size or 0,
+            "threshold": self.ridge_threshold,
+            "threshold_at": THRESHOLD_AT.index(self.ridge_threshold_at),
+            "sign_rule": bool(self.ridge_sign_rule),
+            "refit": bool(self.ridge_refit),
+            "k_from_ridge_weights": self.ridge_k_weights == "ridge",
+            # The 1977 defects
+            "raw_trace": (self.ridge_trace_scale or scale) == "raw",
+            "raw_refit": (self.ridge_refit_scale or scale) == "raw",
+            "uncentred": uncentred,
+            "no_constant": uncentred and method == "ridge",
+            "k_from_spread": "ridge-k-from-weights" in self.defects,
+            "k_cap": "ridge-k-cap" in self.defects,
+            "forward_removes": "forward-removes" in self.defects,
+            "smallest_subset": int("no-empty-subset" in self.defects),
+            "aliased": method == "bayes2" and "bayes2-alias" in self.defects,
+            "r2_mixed_scale": "r2-mixed-scale" in self.defects,
+            "no_intercept_error": "no-intercept-error" in self.defects,
+        }
+
+    def limits(self, n: int, p: int, widest: int = 1) -> Matrix:
+        """The squared partial correlations at which the F tests turn.
+
+        They are by rule (forward; backward and stepwise), move (entering; leaving), the term's
+        degrees of freedom from 1 to `widest`, and the size of the smaller model.
+        """
+        removal = max(REMOVAL, self.entry) if self.removal is None else self.removal
+        stepwise = [_limits(level, n, p, widest) for level in (self.entry, removal)]
+        entry = None if self.stop == "f1" else self.entry
+        forward = [_limits(level, n, p, widest) for level in (entry, max(self.entry, REMOVAL_1977))]
+        limits = np.array([forward, stepwise])
+        if self.forward_df == "n-2":  # which the first test has in either case
+            limits[0] = limits[0, :, :, :1]
+        return limits
 
 
 @functools.lru_cache
-def partial_limits(level: float, n: int, p: int) -> Matrix:
-    """The squared partial correlation whose F test has this p-value, for 0 to p - 1 already in."""
-    return betainccinv(0.5, (n - 2 - np.arange(p)) / 2, level)
+def _limits(level: float | None, n: int, p: int, widest: int) -> Matrix:
+    """With no level, those of F = 1. A test that leaves the error no freedom cannot be passed."""
+    df = np.arange(1, widest + 1)[:, None]
+    error_df = n - 1 - df - np.arange(p)
+    some = np.maximum(error_df, 1)
+    limits = df / (df + some) if level is None else betainccinv(df / 2, some / 2, level)
+    return np.where(error_df > 0, limits, 2.0)
 
 
 def _defects(given: str | Iterable[str] | None) -> frozenset[str]:

@@ -14,7 +14,7 @@ from baskin77.engine.keywords import with_keywords_of
 from baskin77.engine.options import Options
 from baskin77.engine.plan import Plan, Populations
 from baskin77.engine.rules.lanes import WIDTH
-from baskin77.engine.rules.methods import METHODS
+from baskin77.engine.rules.methods import METHODS, USUAL
 from baskin77.engine.user_population import estimate
 from baskin77.engine.workers import in_order, worker_count
 from baskin77.errors import InputError, names, one_of, valid_seed, whole_number, whole_numbers
@@ -26,7 +26,6 @@ from baskin77.study.population import Population
 
 MAX_N = MAX_SAMPLES = 1_000_000_000
 MAX_SIZES = 100
-USUAL = [name for name in METHODS if name != "ridge_ls"]
 _SAMPLES_TO_RANK = 2000
 _AT_ONCE = 4096  # samples, over all populations, whose scores stay in the processor's cache
 

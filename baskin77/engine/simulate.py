@@ -158,7 +158,7 @@ def _pooled(means: dict[str, _Means], totals: dict[int, Moments]) -> _Means:
 def _infinite_at_least_n(request: Request) -> Mask:
     """At N = K + 2, a fit that may use all K predictors and a constant has infinite mean error."""
     has_constant = [
-        method != "ridge" or not options.ridge().uncentred for method, options in request.plan.fits
+        not options.settings(method)["no_constant"] for method, options in request.plan.fits
     ]
     return np.outer(np.isin(request.plan.metrics, HEAVY_TAILED), has_constant)  # metric, method
 

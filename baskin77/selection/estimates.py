@@ -1,7 +1,7 @@
 """Lord and Novick's statistics for a regression on p predictors that were chosen beforehand."""
 
 import numpy as np
-from scipy.special import fdtrc
+from scipy.special import fdtrc, hyp2f1
 
 from baskin77.arrays import Matrix
 from baskin77.engine.rules.linear import TIE
@@ -13,18 +13,29 @@ def wherry(r2: float, n: int, p: int) -> float:
 
 
 def olkin_pratt(r2: float, n: int, p: int) -> float:
-    """Their 13.2.1, which approximates the unbiased estimate of rho^2. None exists at N = 3."""
-    if p and n <= 3:
-        return np.nan
+    """The unbiased estimate of rho^2, which their 13.2.1 approximates. None exists at N = 3."""
+    if p == 0:
+        return 0.0
     rest, df = 1 - r2, n - p - 1
-    return r2 - (p - 2) / df * rest - 2 * (n - 3) / (df * (df + 2)) * rest**2 if p else 0.0
+    if df < 100:
+        series = hyp2f1(1, 1, df / 2 + 1, rest)
+    else:  # here SciPy's can overflow, but the series' own terms fall fast
+        k = np.arange(1, 40)
+        series = 1 + np.cumprod(k * rest / (df / 2 + k)).sum()
+    return float(1 - (n - 3) / df * rest * series) if n > 3 and series < np.inf else np.nan
 
 
-def f_test(r2: float, p: int, smaller_r2: float, smaller_p: int, n: int) -> tuple[float, float]:
-    """Their 13.2.5, and its p-value. F is infinite for predictors that make the fit perfect."""
-    gain, rest, df = r2 - smaller_r2, 1 - r2, (p - smaller_p, n - p - 1)
-    f = 0.0 if gain < TIE else np.inf if rest < TIE else gain / df[0] / (rest / df[1])
-    return f, float(fdtrc(*df, f))
+def f_test(larger: tuple[float, int], smaller: tuple[float, int], n: int) -> tuple[float, float]:
+    """Their 13.2.5 and its p-value, from two models' R^2 and degrees of freedom.
+
+    F is infinite for predictors that make the fit perfect.
+    """
+    gain, df = larger[0] - smaller[0], larger[1] - smaller[1]
+    rest, error_df = 1 - larger[0], n - larger[1] - 1
+    if gain < TIE:
+        return 0.0, 1.0
+    f = np.inf if rest < TIE else gain / df / (rest / error_df)
+    return f, float(fdtrc(df, error_df, f))
 
 
 def composite_correlation(weights: Matrix, covariances: Matrix) -> float:

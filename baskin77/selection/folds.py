@@ -1,14 +1,14 @@
 """Observations as each fold's cross-products, which give the whole and every training set."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from baskin77.arrays import Matrix
-from baskin77.engine.rules.stepwise import REDUNDANT
+from baskin77.engine.rules.linear import REDUNDANT
 from baskin77.engine.workers import in_order
-from baskin77.selection.sample import Sample, dependent, make_inert
+from baskin77.selection.sample import Sample
 
 _SEED = 1977
 _BLOCK = 600_000  # values that are handled together, in the processor's cache
@@ -37,14 +37,10 @@ class Folds(NamedTuple):
         cross = self.cross[:, [*variables, -1]][:, :, [*variables, -1]]
         return Folds(cross, self.centres[variables], self.scales[variables])
 
-    def each(self, included: Sequence[int]) -> Iterator[Fold]:
-        """Without a rare category's rows, a predictor can be constant or redundant, and is idle."""
+    def each(self) -> Iterator[Fold]:
         total = self.cross.sum(axis=0)
         for held_out in self.cross:
             sample = Sample(*_moments(total - held_out, REDUNDANT * np.diag(total)[:-1]))
-            others = [] if sample.is_wide else [j for j in range(sample.p) if j not in included]
-            idle = dependent(sample.correlations, [*included, *others], sample.n)
-            make_inert(sample.correlations, idle)
             yield Fold(sample, held_out)
 
 
@@ -99,6 +95,7 @@ def _moments(cross: Matrix, negligible: Matrix | float = 0) -> tuple[int, Matrix
     n = round(cross[-1, -1])
     means = cross[-1, :-1] / n
     centred = cross[:-1, :-1] - n * np.outer(means, means)
-    make_inert(centred, np.flatnonzero(np.diag(centred) <= negligible))
-    lengths = np.sqrt(np.diag(centred))
-    return n, centred / np.outer(lengths, lengths), means, lengths / np.sqrt(n - 1)
+    varies = np.diag(centred) > negligible
+    lengths = np.sqrt(np.where(varies, np.diag(centred), 1))
+    correlations = centred / np.outer(lengths, lengths) * np.outer(varies, varies)
+    return n, correlations, means, lengths / np.sqrt(n - 1)

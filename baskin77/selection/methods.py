@@ -1,245 +1,182 @@
-"""Each method's choice, made by the engine's rules on up to WIDTH samples at once."""
+"""Runs the engine's methods on a user's sample and its folds, one to a lane."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+import functools
+import itertools
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from baskin77.arrays import Matrix
-from baskin77.engine.options import Options, partial_limits
-from baskin77.engine.rules import batches
-from baskin77.engine.rules.batches import in_lanes
-from baskin77.engine.rules.linear import TIE
-from baskin77.engine.rules.ridge import TRACE_STEPS
-from baskin77.engine.rules.stepwise import NONE, REDUNDANT
-from baskin77.inputs.populations import MAX_PREDICTORS as MAX_SEARCHED
-from baskin77.selection.estimates import f_test
-from baskin77.selection.results import Step
-from baskin77.selection.sample import Sample, make_inert
+from baskin77.engine.options import Options
+from baskin77.engine.plan import fit_given
+from baskin77.engine.rules import sample as engine
+from baskin77.engine.rules.lanes import WIDTH
+from baskin77.engine.rules.linear import NONE, REDUNDANT, TIE
+from baskin77.engine.rules.methods import METHODS
+from baskin77.engine.rules.ridge import CHANGES_SIGN
+from baskin77.engine.rules.subsets import CODES
+from baskin77.selection.coding import Coded, Term, each_level, whole_factors
+from baskin77.selection.folds import Folds
+from baskin77.selection.sample import Sample
 from baskin77.study.design import PREDICTORS
 
+_MOST_WORK = 5e9  # multiplications in a search of subsets: some ten seconds
 
-@dataclass(frozen=True)
-class Settings:
-    names: list[str]  # of the predictors
-    included: list[int]
+
+class Settings(NamedTuple):
+    terms: list[Term]
     options: Options
     adapts_threshold: bool  # ridge's, when the user gave none
-    removal: float
-    stop_at_f1: bool
-    size: int | None
-    costs: dict[str, float]  # in units of R^2
-    searched: dict[bytes, Matrix] = field(default_factory=dict)  # by what was searched
+    costs: dict[str, float]  # by term, in units of R^2
 
     @property
-    def free(self) -> list[int]:
-        return [j for j in range(len(self.names)) if j not in self.included]
-
-
-Account = tuple[list[Step], dict[str, float]]
+    def forced(self) -> int:
+        return sum(term.is_forced for term in self.terms)
 
 
 class Choice(NamedTuple):
-    kept: list[int]
+    """What a method made of the whole sample."""
+
+    kept: list[int]  # predictors
     weights: Matrix  # standardised
-    account: Callable[[], Account]  # its steps and details, which no fold needs
+    terms: list[int]  # those kept
+    df: int
+    tuning: float  # what its rule returned
+    moves: list[int]  # each term that entered or left, in order
+    changes_sign: Matrix  # by term, in the ridge trace
+    codes: Matrix  # of the best subset of each size, if they were searched
 
 
-def why_not(method: str, sample: Sample, settings: Settings) -> str | None:
+def why_not(name: str, sample: Sample, settings: Settings) -> str | None:
     """Why a method cannot run on a sample, if it cannot."""
-    if METHODS[method] is search and (free := len(settings.free)) > MAX_SEARCHED:
-        return (
-            f"a search of all subsets takes at most {MAX_SEARCHED} predictors, and there are {free}"
-        )
-    starts = {"forward": len(settings.included), "stepwise": len(settings.included)}
-    p = (starts | {"best": settings.size or 0}).get(method, sample.p)
+    method = METHODS[name]
+    widths = np.array([len(term.predictors) for term in settings.terms])
+    free = widths[settings.forced :]
+    if method.steps == "subsets":
+        if len(free) > engine.MAX_SEARCHED:
+            limit = f"a search of all subsets takes at most {engine.MAX_SEARCHED} predictors"
+            return f"{limit}, and there are {len(free)}"
+        later = np.cumsum(free[::-1])[::-1]
+        if (2.0 ** np.arange(len(free)) * free * later**2 / 4).sum() > _MOST_WORK:
+            return "a search of all subsets would take too long with so many levels of factors"
+    p = sample.p if method.needs_full_model else widths[: settings.forced].sum()
+    if name == "best":
+        p += np.sort(free)[::-1][: (settings.options.size or 0) - settings.forced].sum()
     if sample.n < p + 2:
-        return (
-            f"fitting {p} predictors takes at least {p + 2} complete rows, but there are {sample.n}"
-        )
+        needs = f"fitting {p} predictors takes at least {p + 2} complete rows"
+        return f"{needs}, but there are {sample.n}"
     return None
 
 
-def full(method: str, samples: list[Sample], settings: Settings) -> list[Choice]:
-    everything = list(range(len(settings.names)))
-    return [Choice(everything, s.least_squares(everything), lambda: ([], {})) for s in samples]
+def run(
+    methods: Sequence[str], sample: Sample, folds: Folds | None, settings: Settings
+) -> tuple[dict[str, Choice], dict[str, float]]:
+    """Each method's choice; and its cross-validated error, if it can run on every fold."""
+    waiting = folds.each() if folds else iter(())
+    choices: dict[str, Choice] = {}
+    squares = dict.fromkeys(methods if folds else (), 0.0)
+    while (some := list(itertools.islice(waiting, WIDTH - 1))) or not choices:
+        samples = [sample, *(fold.training for fold in some)]
+        batch_for = functools.cache(functools.partial(_Batch, samples, settings))
+        for name in methods:
+            has_levels = len(settings.terms) < sample.p and not METHODS[name].whole_factors
+            batch = batch_for(each_level if has_levels else whole_factors)
+            weights, choices[name] = batch.fit(name)
+            if any(why_not(name, fold.training, settings) for fold in some):
+                squares.pop(name, None)
+            if name in squares:
+                pairs = zip(some, weights[1:], strict=True)
+                squares[name] += sum(fold.squared_error(own) for fold, own in pairs)
+    scale = folds.scales[-1] if folds else 1
+    errors = {name: float(scale * np.sqrt(total / sample.n)) for name, total in squares.items()}
+    return choices, errors
 
 
-def walk(method: str, samples: list[Sample], settings: Settings) -> list[Choice]:
-    free, forced = settings.free, len(settings.included)
-    if not (p := len(free)):
-        return full(method, samples, settings)
+class _Batch:
+    """Up to WIDTH samples as the engine reads them. Their criterion has unit variance."""
 
-    def limits(level: float | None, n: int) -> Matrix:
-        """With no level, those of F = 1. No test is left once the error has no freedom."""
-        n, tests = n - forced, min(p, n - forced - 2)
-        found = (
-            1 / (n - 1.0 - np.arange(tests)) if level is None else partial_limits(level, n, tests)
+    def __init__(
+        self, samples: list[Sample], settings: Settings, code: Callable[[Sample, list[Term]], Coded]
+    ) -> None:
+        terms, options = settings.terms, settings.options
+        whole = [whole_factors(sample, terms) for sample in samples]
+        self.coded = whole if code is whole_factors else [code(sample, terms) for sample in samples]
+        self.settings, starts = settings, self.coded[0].starts
+        p, widest = int(starts[-1]), int(np.diff(starts).max())
+        weights, r2, df = zip(*(c.least_squares(range(len(terms))) for c in whole), strict=True)
+        n = _in_lanes([sample.n for sample in samples])
+        unexplained = 1 - _in_lanes(r2)
+        shares = [threshold_share(coded, settings) for coded in whole]
+        costs = [min(settings.costs.get(term.name, -1), 2) for term in terms]  # 1 never pays
+        self.sample = engine.Sample.blank(0, p)._replace(
+            n=n,
+            error_df=n - 1 - _in_lanes(df),
+            starts=starts,
+            forced=settings.forced,
+            costs=_in_lanes([costs]),
+            threshold_share=_in_lanes(shares),
+            drawn=False,
         )
-        return np.r_[found, np.full(p - tests, 2.0)]
+        self.sample.cross[:] = _in_lanes([coded.correlations for coded in self.coded]) * (n - 1)
+        self.sample.scales[:] = (n - 1) ** -0.5
+        self.sample.full[: len(weights[0])] = _in_lanes(weights)
+        self.sample.full[p] = np.where(unexplained > TIE, unexplained * (n - 1), 0)
+        limits = _in_lanes([[options.limits(sample.n, p, widest)] for sample in samples])
+        self.room = engine.Fit.blank(p, limits, moves=100 * p)
 
-    entry = None if method == "forward" and settings.stop_at_f1 else settings.options.entry
-    # Stepwise cannot cycle while entry is the stricter test; its limit is never reached.
-    entries, removals = {"forward": (p, 0), "backward": (0, p), "stepwise": (50 * p, p)}[method]
-    lanes = batches.walks(
-        in_lanes([_given_included(sample, settings) for sample in samples]),
-        in_lanes([limits(entry, sample.n) for sample in samples]),
-        in_lanes([limits(settings.removal, sample.n) for sample in samples]),
-        entries,
-        removals,
-    )
+    def fit(self, method: str) -> tuple[list[Matrix], Choice]:
+        """Each sample's standardised weights, and the first one's whole choice."""
+        room, first = self.room, self.coded[0]
+        room.moves[:] = NONE
+        fit_given(method, self.settings.options, self.sample, room)
+        weights = [c.to_predictors @ room.weights[:-1, lane] for lane, c in enumerate(self.coded)]
+        is_kept = (room.kept[:-1, 0] == 1) & (np.diag(first.correlations)[:-1] > 0)
+        if METHODS[method].steps == "drops":  # beside a perfect predictor, others have no weight
+            is_kept &= abs(room.weights[:-1, 0]) > REDUNDANT
+        is_in = np.logical_or.reduceat(is_kept, first.starts[:-1])
+        is_in[: self.settings.forced] = True
+        moves = [int(term) for term in room.moves[:, 0] if term != NONE]
+        terms = self._in_order(np.flatnonzero(is_in).tolist(), moves)
+        return weights, Choice(
+            kept=[j for term in terms for j in self.settings.terms[term].predictors],
+            weights=weights[0],
+            terms=terms,
+            df=int(is_kept.sum()),
+            tuning=float(room.weights[-1, 0]),
+            moves=moves,
+            changes_sign=room.traces[0, CHANGES_SIGN, :, 0].copy(),
+            codes=room.by_size[CODES, :, 0].copy(),
+        )
 
-    def choice(sample: Sample, moves: Matrix) -> Choice:
-        models = [settings.included + ([] if entries else free)]
-        for j in (free[int(move)] for move in moves[moves != NONE]):
-            models.append(
-                [i for i in models[-1] if i != j] if j in models[-1] else [*models[-1], j]
-            )
-        kept = models[-1] if entries else sorted(models[-1])
-        return Choice(kept, sample.least_squares(kept), lambda: _steps(sample, models, settings))
-
-    return list(map(choice, samples, lanes.T))
-
-
-def _steps(sample: Sample, models: list[list[int]], settings: Settings) -> Account:
-    fits = [(sample.r2_of(kept), len(kept)) for kept in models]
-    whole = sample.r2_of(range(sample.p)), sample.p
-
-    def rest(fit: tuple[float, int]) -> dict[str, float]:
-        """Summerfield and Lubin's second F: do the predictors left out add anything together?"""
-        if fit[1] == sample.p or sample.is_wide:
-            return {}
-        return dict(zip(("left_out_f", "left_out_p"), f_test(*whole, *fit, sample.n), strict=True))
-
-    steps = []
-    for i in range(1, len(models)):
-        (j,) = set(models[i]) ^ set(models[i - 1])
-        entered = j in models[i]
-        larger, smaller = (fits[i], fits[i - 1]) if entered else (fits[i - 1], fits[i])
-        f, p = f_test(*larger, *smaller, sample.n)
-        statistics = {"r2": fits[i][0], "f": f, "p": p} | rest(fits[i])
-        steps.append(Step("enter" if entered else "remove", [settings.names[j]], statistics))
-    return steps, rest(fits[-1])
+    def _in_order(self, kept: list[int], moves: list[int]) -> list[int]:
+        """In the order of entry, or else of their names."""
+        entered = {term: step for step, term in enumerate(moves)}
+        terms = self.settings.terms
+        return sorted(kept, key=lambda term: (entered.get(term, -1), terms[term].predictors))
 
 
-def ridge(method: str, samples: list[Sample], settings: Settings) -> list[Choice]:
-    rule = settings.options.ridge()
-    shares = [
-        _threshold_share(s, rule.threshold) if settings.adapts_threshold else 1 for s in samples
-    ]
-    kept, weights, ks = batches.ridges(
-        in_lanes([sample.correlations for sample in samples]),
-        in_lanes([[sample.n] for sample in samples]),
-        rule,
-        in_lanes([[1 / share] for share in shares]),
-        np.isin(range(len(settings.names)), settings.included) * 1.0,
-    )
-
-    kept[settings.free] *= abs(weights[settings.free]) > REDUNDANT  # as beside a perfect predictor
-    weights *= kept
-
-    def choice(lane: int) -> Choice:
-        def account() -> Account:
-            trace = ridge_trace(samples[lane].correlations, settings.names, TRACE_STEPS).to_numpy()
-            flips = (trace * trace[0] < -TIE).any(axis=0) & rule.sign_rule
-            steps = [
-                Step(
-                    f"drop ({'changes sign' if flips[j] else 'small weight'})", [settings.names[j]]
-                )
-                for j in np.flatnonzero(kept[:, lane] == 0).tolist()
-            ]
-            return steps, {"k": float(ks[lane]), "threshold": rule.threshold * shares[lane]}
-
-        return Choice(np.flatnonzero(kept[:, lane]).tolist(), weights[:, lane], account)
-
-    return list(map(choice, range(len(samples))))
+def _in_lanes(each: Sequence) -> Matrix:
+    """Arrays or numbers side by side, on a last axis. Spare lanes repeat the last."""
+    lanes = np.minimum(np.arange(WIDTH), len(each) - 1)
+    return np.moveaxis(np.array(each, float), 0, -1).take(lanes, axis=-1)
 
 
-def _threshold_share(sample: Sample, threshold: float) -> float:
+def threshold_share(coded: Coded, settings: Settings) -> float:
     """Baskin's threshold suits his ten predictors. More of them, or weaker, get smaller weights."""
-    r = sample.correlations
-    largest = abs(np.linalg.solve(r[:-1, :-1] + np.eye(sample.p), r[-1, :-1])).max()  # at k = 1
-    return float(min(1, PREDICTORS / sample.p, max(largest / 4 / threshold, 1e-4)))
+    if not settings.adapts_threshold:
+        return 1.0
+    among, validities = coded.correlations[:-1, :-1], coded.correlations[-1, :-1]
+    at_one = np.linalg.solve(among + np.eye(len(among)), validities)
+    squares = np.add.reduceat(at_one**2, coded.starts[:-1]) / np.diff(coded.starts)
+    for_weak = np.sqrt(squares.max()) / 4 / settings.options.ridge_threshold
+    return float(min(1, PREDICTORS / len(among), max(for_weak, 1e-4)))
 
 
 def ridge_trace(correlations: Matrix, predictors: list[str], steps: int = 100) -> pd.DataFrame:
-    """Standardised weights by k, from 0 to 1, and predictor."""
+    """Standardised weights by k, from 0 to 1, and predictor: the curves that a reader looks at."""
     k = np.arange(steps + 1) / steps
-    weights = batches.traces(in_lanes([correlations]), k)[:, :, 0]
-    return pd.DataFrame(weights.T, pd.Index(k, name="k"), predictors)
-
-
-def search(method: str, samples: list[Sample], settings: Settings) -> list[Choice]:
-    """Costs are shares of the total sum of squares, which is N - 1 at unit variance."""
-    names, free, forced = settings.names, settings.free, len(settings.included)
-    p, options, is_bayes = len(names), settings.options, method.startswith("bayes")
-    n = in_lanes([sample.n for sample in samples])
-    unexplained = in_lanes([1 - sample.r2_of(range(p)) for sample in samples])
-    unexplained *= unexplained > TIE
-    variance = unexplained / np.maximum(n - p - 1, 1)
-    lindley = batches.prices((n - 1) * unexplained[None], p, options.cost1, options.cost2) / (n - 1)
-    price = {"bayes1": lindley[0], "bayes2": lindley[1], "cp": 2 * variance, "best": 0 * n}[method]
-    own = settings.costs if is_bayes else {}
-    costs = np.array([0 * n + own.get(name, price) for name in names])
-    # A little ridge keeps the search finite among subsets too large for the sample.
-    cross = [
-        _given_included(s, settings) + s.is_wide * 1e-9 * np.eye(len(free) + 1) for s in samples
-    ]
-    # One search serves every method that has one price for all predictors. Over 1, it never pays.
-    charges, flat = np.minimum(costs[free], 2) * bool(own), np.minimum(price, 2) * (not own)
-    if (key := in_lanes(cross).tobytes() + charges.tobytes()) not in settings.searched:
-        settings.searched[key] = batches.searches(in_lanes(cross), charges)
-    lanes = batches.subsets(settings.searched[key], flat[None])
-
-    def choice(lane: int, sample: Sample) -> Choice:
-        rows = lanes[:, :, lane]
-        subsets = [sorted(settings.included + [free[j] for j in np.flatnonzero(r)]) for r in rows]
-        kept = subsets[(settings.size or 0) - forced if method == "best" else -1]
-
-        def statistics(kept: list[int]) -> dict[str, float]:
-            r2 = sample.r2_of(kept)
-            if method == "cp" and variance[lane]:
-                cp = (1 - r2) / variance[lane] - sample.n + 2 * (len(kept) + 1)
-                return {"r2": r2, "cp": float(cp)}
-            return {"r2": r2} | (
-                {"cost": float(1 - r2 + costs[kept, lane].sum())} if is_bayes else {}
-            )
-
-        def account() -> Account:
-            steps = [
-                Step("best of its size", [names[j] for j in subset], statistics(subset))
-                for subset in subsets[:-1]
-                if len(subset) <= sample.n - 2
-            ]
-            details = {name: value for name, value in statistics(kept).items() if name != "r2"}
-            return steps, details | ({"price": float(price[lane])} if is_bayes else {})
-
-        return Choice(kept, sample.least_squares(kept), account)
-
-    return [choice(*pair) for pair in enumerate(samples)]
-
-
-def _given_included(sample: Sample, settings: Settings) -> Matrix:
-    """The covariances of the other variables, with the included predictors partialled out."""
-    r, forced, rest = sample.correlations, settings.included, [*settings.free, sample.p]
-    between = r[np.ix_(forced, rest)]
-    partial = r[np.ix_(rest, rest)] - between.T @ np.linalg.solve(
-        r[np.ix_(forced, forced)], between
-    )
-    make_inert(partial, np.flatnonzero(np.diag(partial) < REDUNDANT / 100))
-    return partial
-
-
-METHODS = {
-    "forward": walk,
-    "backward": walk,
-    "stepwise": walk,
-    "ridge": ridge,
-    "bayes1": search,
-    "bayes2": search,
-    "cp": search,
-    "best": search,
-    "full": full,
-}
+    variances, axes = np.linalg.eigh(correlations[:-1, :-1])
+    shrunk = correlations[-1, :-1] @ axes / (np.where(variances > TIE, variances, 1) + k[:, None])
+    return pd.DataFrame(shrunk @ axes.T, pd.Index(k, name="k"), predictors)

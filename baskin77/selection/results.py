@@ -36,7 +36,7 @@ class Equation:
     olkin_pratt: float
     caveat: str | None  # "ignores selection", on all but the full model
     steps: list[Step]
-    details: dict[str, float]  # ridge's k, Cp, a price, or the F test of those left out
+    details: dict[str, float]  # k, a penalty, Cp, a price, or the F test of those left out
     cv_rmse: float | None  # of the whole procedure, selection included
     # In a second sample
     cross_validated_r: float | None  # NaN if its predictions do not vary
@@ -84,7 +84,9 @@ class Equation:
 
     def __repr__(self) -> str:
         terms = [f"{weight:+.4g} {name}" for name, weight in self.weights.items()]
-        shown = " ".join([f"{self.intercept:.4g}", *terms[:5], *["..."] * (len(terms) > 5)])
+        if len(terms) > 5:
+            terms[5:] = ["..."]
+        shown = " ".join([f"{self.intercept:.4g}", *terms])
         return f"<Equation: {shown}; R² = {self.r2:.4f}>"
 
     def _repr_html_(self) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from baskin77.arrays import Matrix
-from baskin77.engine.rules.stepwise import REDUNDANT
+from baskin77.engine.rules.linear import REDUNDANT
 
 
 @dataclass(frozen=True)
@@ -27,22 +27,9 @@ class Sample:
         """Whether it has too few rows to fit every predictor and leave an error."""
         return self.n < self.p + 2
 
-    def least_squares(self, kept: Sequence[int]) -> Matrix:
-        """Standardised weights."""
-        weights, r = np.zeros(self.p), self.correlations
-        system = r[np.ix_(kept, kept)], r[-1, list(kept)]
-        solved = (
-            np.linalg.lstsq(*system, REDUNDANT)[0] if self.is_wide else np.linalg.solve(*system)
-        )
-        weights[list(kept)] = solved
-        return weights
-
     def r2(self, weights: Matrix) -> float:
         r = self.correlations
         return min(float(2 * weights @ r[-1, :-1] - weights @ r[:-1, :-1] @ weights), 1.0)
-
-    def r2_of(self, kept: Sequence[int]) -> float:
-        return self.r2(self.least_squares(kept))
 
     def raw(self, weights: Matrix) -> tuple[Matrix, float]:
         """The raw weights and the intercept of standardised weights."""
@@ -62,9 +49,3 @@ def dependent(correlations: Matrix, order: Sequence[int], rank: int) -> list[int
         else:
             rest[i + 1 :, i + 1 :] -= np.outer(rest[i + 1 :, i], rest[i, i + 1 :] / rest[i, i])
     return found
-
-
-def make_inert(cross: Matrix, variables: Sequence[int] | np.ndarray) -> None:
-    """Puts in their place variables that correlate with nothing, and so get no weight."""
-    cross[variables, :] = cross[:, variables] = 0
-    cross[variables, variables] = 1

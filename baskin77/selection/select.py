@@ -1,8 +1,7 @@
 """`baskin77 select`: checks a request, and runs its methods on the sample and its folds."""
 
-import itertools
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,15 +9,23 @@ import pandas as pd
 
 from baskin77 import errors
 from baskin77.engine.options import CORRECTED, Options
-from baskin77.engine.rules.lanes import WIDTH
+from baskin77.engine.rules.methods import METHODS, USUAL
 from baskin77.errors import InputError, listed, number, one_of, whole_number
 from baskin77.inputs.table import Dialect, find_column
 from baskin77.selection import estimates, validation
+from baskin77.selection.coding import Coded, Term, terms_of, whole_factors
 from baskin77.selection.data import Columns, Data, load
-from baskin77.selection.methods import METHODS, Choice, Settings, ridge_trace, why_not
+from baskin77.selection.methods import (
+    Choice,
+    Settings,
+    ridge_trace,
+    run,
+    threshold_share,
+    why_not,
+)
 from baskin77.selection.results import Equation, Selection, new_rows
+from baskin77.selection.steps import Account
 
-REMOVAL = 0.10
 MAX_FOLDS = 1000
 _SEPARATORS = {"tab": "\t", r"\t": "\t", "space": " ", r"\s+": " ", "comma": ",", "semicolon": ";"}
 
@@ -36,15 +43,15 @@ def select(
     include: Names = None,
     exclude: Names = None,
     cost: Mapping[str, float] | None = None,
-    entry: float = 0.05,
+    entry: float = CORRECTED.entry,
     removal: float | None = None,
-    stop: str = "level",
+    stop: str = CORRECTED.stop,
     cost1: float = CORRECTED.cost1,
     cost2: float = CORRECTED.cost2,
     ridge_threshold: float | None = None,
-    ridge_threshold_at: str = "all",
+    ridge_threshold_at: str = CORRECTED.ridge_threshold_at,
     ridge_sign_rule: bool = True,
-    ridge_k_weights: str = "least-squares",
+    ridge_k_weights: str = CORRECTED.ridge_k_weights,
     ridge_refit: bool = True,
     folds: int = 10,
     validate: Any = None,
@@ -59,7 +66,7 @@ def select(
     predictors: Names = None,
     costs: Mapping[str, float] | None = None,
 ) -> Selection:
-    """Select predictors in your own data, by the study's methods with their defects corrected.
+    """Select predictors in your own data, by the same methods that `simulate` compares.
 
     Parameters
     ----------
@@ -68,10 +75,9 @@ def select(
     criterion : str
         The column to predict.
     method, methods : str or list of str, optional
-        Of forward, backward, stepwise, ridge, bayes1, bayes2, cp, best and full. By default all
-        run, but `best` only with `size`.
+        Of those in docs/methods.md. By default all run but `ridge_ls`, and `best` only with `size`.
     size : int, optional
-        The number of predictors for `best`, counting those included.
+        The number of predictors for `best`, counting those included. A factor counts as one.
     n : int, optional
         The sample size of a correlation matrix, unless it states its own.
     predictor, predictors : str or list of str, optional
@@ -137,44 +143,26 @@ def select(
         ridge_sign_rule=ridge_sign_rule,
         ridge_k_weights=ridge_k_weights,
         ridge_refit=ridge_refit,
+        removal=removal,
+        stop=stop,
+        size=size,
     )
-    removal = max(REMOVAL, entry) if removal is None else number("the removal level", removal, 0, 1)
-    if "stepwise" in wanted and removal < entry:
-        raise InputError(
-            "stepwise could cycle unless the removal level is at least the entry level"
-        )
-    stop_at_f1 = one_of("stopping rule", stop, ("level", "f1")) == "f1"
     folds = 0 if folds == 0 else whole_number("the number of folds, unless 0,", folds, 2, MAX_FOLDS)
     dialect = _dialect(sep, decimal, names, missing)
     chosen = _several(predictor) + _several(predictors)
     columns = Columns(str(criterion), chosen, _several(exclude), _several(include))
 
     found = load(data, columns, n, dialect, keep_rows, folds)
-    sample, notes = found.sample, list(found.notes)
-    size = None if size is None else whole_number("the size", size, len(found.included), sample.p)
-    settings = Settings(
-        found.names,
-        found.included,
-        options,
-        ridge_threshold is None,
-        removal,
-        stop_at_f1,
-        size,
-        _costs(costs, found.names),
-    )
-    refused = {name: why for name in wanted if (why := why_not(name, sample, settings))}
-    for why in dict.fromkeys(refused.values()):
-        notes.append(f"Not run: {listed(m for m in refused if refused[m] == why)}; {why}.")
-    if len(refused) == len(wanted):
-        raise InputError(
-            f"{listed(refused)} cannot run: {'; '.join(dict.fromkeys(refused.values()))}"
-        )
+    sample, terms = found.sample, terms_of(found.predictors, found.included)
+    settings = Settings(terms, options, ridge_threshold is None, _costs(costs, terms, found.names))
+    refused = _refused(wanted, found, settings)
     if trace and sample.is_wide:
         raise InputError(f"there is no ridge trace: {why_not('ridge', sample, settings)}")
     folds = 0 if found.folds is None else min(folds, sample.n)
-    choices, cv_rmse = _run(
-        [name for name in wanted if name not in refused], found, settings, folds
-    )
+    able = [name for name in wanted if name not in refused]
+    choices, cv_rmse = run(able, sample, found.folds if folds else None, settings)
+    account = Account(whole_factors(sample, terms), settings, found.names)
+    notes = [*found.notes, *_notes(able, refused, account)]
     if folds and (lacking := [name for name in choices if name not in cv_rmse]):
         notes.append(f"Not cross-validated: {listed(lacking)}; the folds leave too few rows.")
 
@@ -184,7 +172,9 @@ def select(
         validities, more = validation.validate(validate, found, choices, later, keep_rows)
         notes += more
     equations = {
-        name: _equation(name, choice, found, cv_rmse.get(name), validities.get(name))
+        name: _equation(
+            name, choice, found, account, cv_rmse=cv_rmse.get(name), second=validities.get(name)
+        )
         for name, choice in choices.items()
     }
     predictions = None
@@ -192,30 +182,58 @@ def select(
         table = new_rows(predict, found.predictors, later)
         predictions = pd.DataFrame({name: e._predict(table) for name, e in equations.items()})
         notes += table.notes
-    path = ridge_trace(sample.correlations, found.names) if trace else None
     return Selection(
-        found.criterion, found.names, sample.n, folds, equations, refused, notes, path, predictions
+        criterion=found.criterion,
+        candidates=found.names,
+        n=sample.n,
+        folds=folds,
+        equations=equations,
+        refused=refused,
+        notes=notes,
+        ridge_trace=_trace(account.coded, found.names) if trace else None,
+        predictions=predictions,
     )
 
 
-def _run(
-    methods: list[str], data: Data, settings: Settings, count: int
-) -> tuple[dict[str, Choice], dict[str, float]]:
-    """Each method's choice, and its cross-validated error. The folds fill the spare lanes."""
-    folds = data.folds.each(data.included) if data.folds and count else iter(())
-    choices: dict[str, Choice] = {}
-    squares = dict.fromkeys(methods if count else (), 0.0)
-    while (batch := list(itertools.islice(folds, WIDTH - 1))) or not choices:
-        for name in methods:
-            if any(why_not(name, fold.training, settings) for fold in batch):
-                squares.pop(name, None)
-            usable = batch if name in squares else []
-            samples = [data.sample, *(fold.training for fold in usable)]
-            choices[name], *others = METHODS[name](name, samples, settings)
-            for fold, choice in zip(usable, others, strict=True):
-                squares[name] += fold.squared_error(choice.weights)
-    n, scale = data.sample.n, data.folds.scales[-1] if data.folds else 1
-    return choices, {name: float(scale * np.sqrt(total / n)) for name, total in squares.items()}
+def _refused(wanted: list[str], data: Data, settings: Settings) -> dict[str, str]:
+    """The methods that cannot run, and why. At least one must be left."""
+    for name in wanted:
+        settings.options.check(name, len(settings.terms), settings.forced)
+    refused = {name: why for name in wanted if (why := why_not(name, data.sample, settings))}
+    if len(refused) == len(wanted):
+        reasons = "; ".join(dict.fromkeys(refused.values()))
+        raise InputError(f"{listed(refused)} cannot run: {reasons}")
+    return refused
+
+
+def _notes(able: list[str], refused: dict[str, str], account: Account) -> Iterator[str]:
+    """What was not done, and each way in which a rule differs from that in `simulate`."""
+    coded, settings, _ = account
+    for why in dict.fromkeys(refused.values()):
+        yield f"Not run: {listed(name for name in refused if refused[name] == why)}; {why}."
+    for place, term in enumerate(settings.terms):
+        df, most = len(coded.variables([place])), len(term.predictors)
+        if df < most:
+            yield (
+                f"{term.name} counts for {df} of its {most} degrees of freedom: the rest follows "
+                "exactly from other predictors."
+            )
+    factors = [term.name for term in settings.terms if len(term.predictors) > 1]
+    by_level = [name for name in able if not METHODS[name].whole_factors]
+    if factors and by_level:
+        yield f"In {listed(by_level)}, each level of {listed(factors)} is weighed on its own."
+    is_traced = any(METHODS[name].steps == "drops" for name in able)
+    if is_traced and (share := threshold_share(coded, settings)) < 1:
+        usual = settings.options.ridge_threshold
+        yield (
+            f"Ridge's threshold is {share * usual:.2g}, as the predictors are many or weak. "
+            f"--ridge-threshold {usual} gives Baskin's own, which `simulate` uses."
+        )
+
+
+def _trace(coded: Coded, names: list[str]) -> pd.DataFrame:
+    trace = ridge_trace(coded.correlations, [str(j) for j in range(coded.starts[-1])])
+    return (trace @ coded.to_predictors.T).set_axis(names, axis=1)
 
 
 def _several(given: Any) -> list[str]:
@@ -238,7 +256,7 @@ def _dialect(sep: str | None, decimal: str | None, names: Names, missing: Any) -
 
 def _method_names(typed: list[str], size: int | None, costs: Mapping[str, float]) -> list[str]:
     names = list(dict.fromkeys(one_of("method", word, METHODS) for word in typed))
-    names = names or [name for name in METHODS if name != "best" or size is not None]
+    names = names or list(USUAL if size is None else (*USUAL, "best"))
     if ("best" in names) != (size is not None):
         raise InputError("the method `best` and --size K go together: it is the best subset of K")
     if costs and not {"bayes1", "bayes2"} & set(names):
@@ -246,11 +264,14 @@ def _method_names(typed: list[str], size: int | None, costs: Mapping[str, float]
     return names
 
 
-def _costs(costs: Mapping[str, float], predictors: list[str]) -> dict[str, float]:
-    found = {
-        find_column(name, predictors, "the costs"): number(f"{name}'s cost", cost, 0, np.inf)
-        for name, cost in costs.items()
-    }
+def _costs(costs: Mapping[str, float], terms: list[Term], names: list[str]) -> dict[str, float]:
+    """By term. A factor of two levels answers to its indicator's name too."""
+    known = {names[term.predictors[0]]: term.name for term in terms if len(term.predictors) == 1}
+    known |= {term.name: term.name for term in terms}
+    found = {}
+    for name, cost in costs.items():
+        term = known[find_column(name, list(known), "the costs")]
+        found[term] = number(f"{name}'s cost", cost, 0, np.inf)
     if len(found) < len(costs):
         raise InputError("the costs: one predictor is named twice")
     return found
@@ -260,11 +281,15 @@ def _equation(
     method: str,
     choice: Choice,
     data: Data,
+    account: Account,
+    *,
     cv_rmse: float | None,
     second: validation.Validity | None,
 ) -> Equation:
-    sample, (steps, details) = data.sample, choice.account()
-    (raw, intercept), r2 = sample.raw(choice.weights), sample.r2(choice.weights)
+    sample = data.sample
+    steps, details = account.of(method, choice)
+    raw, intercept = sample.raw(choice.weights)
+    r2 = sample.r2(choice.weights)
     kept = {data.predictors[j].name: j for j in choice.kept}
     return Equation(
         predictors=list(kept),
@@ -272,8 +297,8 @@ def _equation(
         standardised_weights={name: float(choice.weights[j]) for name, j in kept.items()},
         intercept=intercept,
         r2=r2,
-        wherry=estimates.wherry(r2, sample.n, len(kept)),
-        olkin_pratt=estimates.olkin_pratt(r2, sample.n, len(kept)),
+        wherry=estimates.wherry(r2, sample.n, choice.df),
+        olkin_pratt=estimates.olkin_pratt(r2, sample.n, choice.df),
         caveat=None if method == "full" else "ignores selection",
         steps=steps,
         details=details,

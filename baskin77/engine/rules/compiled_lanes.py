@@ -1,85 +1,98 @@
 """Lanes as numba types. This uses numba's extension API, so look here if a new numba breaks."""
 
+import inspect
+import math
 import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from llvmlite import ir
-from numba import njit, types
-from numba.core import cgutils, imputils
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from baskin77.engine.rules.plain_lanes import TAG_BITS as TAG_BITS
-from baskin77.engine.rules.plain_lanes import TAG_MASK, WIDTH, Function
-from baskin77.jit import cached
-
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
-
-
-def entry_point(function: Function) -> Function:
-    return cached(function, [], **_OPTIONS)
+from baskin77.engine.rules.plain_lanes import WIDTH as WIDTH
+from baskin77.engine.rules.plain_lanes import Function
+from baskin77.jit import cached, compiled_part
 
 
 class _Vector(types.Type):
     pass
 
 
-_lanes, _flags = _Vector("Lanes"), _Vector("Flags")
-_DOUBLES, _WORDS = ir.VectorType(ir.DoubleType(), WIDTH), ir.VectorType(ir.IntType(64), WIDTH)
+_lanes = _Vector("Lanes")
+_flags = _Vector("Flags")
+_DOUBLES = ir.VectorType(ir.DoubleType(), WIDTH)
+_BITS = ir.VectorType(ir.IntType(1), WIDTH)
 
 
 @register_model(_Vector)
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: _Vector) -> None:
-        bits = ir.VectorType(ir.IntType(1), WIDTH)
-        super().__init__(manager, kind, _DOUBLES if kind == _lanes else bits)
+        super().__init__(manager, kind, _DOUBLES if kind == _lanes else _BITS)
 
 
-def _repeated(builder: Any, scalar: Any) -> Any:
-    first = builder.insert_element(
-        ir.VectorType(scalar.type, WIDTH)(None), scalar, cgutils.int32_t(0)
-    )
+def _vector(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    """A plain number is repeated in every lane."""
+    if isinstance(kind, _Vector):
+        return value
+    number = context.cast(builder, value, kind, types.float64)
+    first = builder.insert_element(_DOUBLES(None), number, cgutils.int32_t(0))
     return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, WIDTH)(None))
 
 
 def _lowered(emit: Callable[..., Any]) -> Callable[..., Any]:
-    """Calls `emit` on vectors, with each plain number repeated in every lane."""
+    """Calls `emit` with the builder, and each argument as a vector."""
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        vectors = (
-            value
-            if isinstance(kind, _Vector)
-            else _repeated(builder, context.cast(builder, value, kind, types.float64))
-            for kind, value in zip(signature.args, values, strict=True)
-        )
-        return emit(builder, *vectors)
+        pairs = zip(signature.args, values, strict=True)
+        return emit(builder, *(_vector(context, builder, kind, value) for kind, value in pairs))
 
     return lower
 
 
+def _llvm(name: str) -> Callable[..., Any]:
+    def emit(builder: Any, *vectors: Any) -> Any:
+        kind = ir.FunctionType(_DOUBLES, [_DOUBLES for _ in vectors])
+        function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{WIDTH}f64")
+        return builder.call(function, vectors)
+
+    return emit
+
+
 def _binary(names: str, operand: _Vector, result: _Vector, emit: Callable[..., Any]) -> None:
-    for function in (getattr(operator, name) for name in names.split()):
+    for name in names.split():
+        function = getattr(operator, name)
         type_callable(function)(lambda _: lambda a, b: result if operand in (a, b) else None)
-        for kinds in ((_Vector, _Vector), (_Vector, types.Number), (types.Number, _Vector)):
-            lower_builtin(function, *kinds)(_lowered(emit))
+        for left, right in ((_Vector, _Vector), (_Vector, types.Number), (types.Number, _Vector)):
+            lower_builtin(function, left, right)(_lowered(emit))
 
 
-def _llvm(builder: Any, name: str, value: Any) -> Any:
-    kind = ir.FunctionType(_DOUBLES, [_DOUBLES])
-    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{WIDTH}f64")
-    return builder.call(function, [value])
+def _unary(function: Callable[..., Any], operand: _Vector, emit: Callable[..., Any]) -> None:
+    type_callable(function)(lambda _: lambda a: operand if a == operand else None)
+    lower_builtin(function, _Vector)(_lowered(emit))
 
 
 _FUSE = ("contract",)  # a multiplication and an addition may round once
 _binary("add iadd", _lanes, _lanes, lambda ir, a, b: ir.fadd(a, b, flags=_FUSE))
 _binary("sub isub", _lanes, _lanes, lambda ir, a, b: ir.fsub(a, b, flags=_FUSE))
 _binary("mul imul", _lanes, _lanes, lambda ir, a, b: ir.fmul(a, b, flags=_FUSE))
-_binary("truediv", _lanes, _lanes, lambda ir, a, b: ir.fdiv(a, b))
+_binary("truediv itruediv", _lanes, _lanes, ir.IRBuilder.fdiv)
+_binary("pow ipow", _lanes, _lanes, _llvm("pow"))
 _binary("lt", _lanes, _flags, lambda ir, a, b: ir.fcmp_ordered("<", a, b))
+_binary("le", _lanes, _flags, lambda ir, a, b: ir.fcmp_ordered("<=", a, b))
 _binary("gt", _lanes, _flags, lambda ir, a, b: ir.fcmp_ordered(">", a, b))
+_binary("ge", _lanes, _flags, lambda ir, a, b: ir.fcmp_ordered(">=", a, b))
 _binary("eq", _lanes, _flags, lambda ir, a, b: ir.fcmp_ordered("==", a, b))
-_binary("and_", _flags, _flags, lambda ir, a, b: ir.and_(a, b))
-_binary("or_", _flags, _flags, lambda ir, a, b: ir.or_(a, b))
+_binary("ne", _lanes, _flags, lambda ir, a, b: ir.fcmp_unordered("!=", a, b))
+_binary("and_ iand", _flags, _flags, ir.IRBuilder.and_)
+_binary("or_ ior", _flags, _flags, ir.IRBuilder.or_)
+_binary("xor ixor", _flags, _flags, ir.IRBuilder.xor)
+_unary(operator.pos, _lanes, lambda _, a: a)
+_unary(operator.invert, _flags, ir.IRBuilder.not_)
+_unary(operator.neg, _lanes, ir.IRBuilder.fneg)
+_unary(abs, _lanes, _llvm("fabs"))
 
 
 @intrinsic
@@ -87,9 +100,9 @@ def spread(_: Any, number: Any) -> Any:
     return _lanes(number), _lowered(lambda _, vector: vector)
 
 
-def _select(builder: Any, *three: Any) -> Any:
+def _select(builder: Any, flags: Any, chosen: Any, otherwise: Any) -> Any:
     # The fence stops LLVM from making a masked store of it, which is slow on AMD.
-    return _llvm(builder, "arithmetic.fence", builder.select(*three))
+    return _llvm("arithmetic.fence")(builder, builder.select(flags, chosen, otherwise))
 
 
 @intrinsic
@@ -108,197 +121,202 @@ def anywhere(_: Any, flags: Any) -> Any:
 
 @intrinsic
 def sqrt(_: Any, value: Any) -> Any:
-    return _lanes(value), _lowered(lambda builder, vector: _llvm(builder, "sqrt", vector))
+    return _lanes(value), _lowered(_llvm("sqrt"))
 
 
-@intrinsic
-def minimum(_: Any, offered: Any, held: Any) -> Any:
-    emit = _lowered(lambda builder, a, b: _select(builder, builder.fcmp_ordered("<", a, b), a, b))
-    return _lanes(offered, held), emit
+def _lane_by_lane(function: Callable[[float], float]) -> Any:
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        scalar = context.get_function(function, types.float64(types.float64))
+        result = values[0]
+        for lane in map(cgutils.int32_t, range(WIDTH)):
+            number = scalar(builder, [builder.extract_element(result, lane)])
+            result = builder.insert_element(result, number, lane)
+        return result
+
+    return intrinsic(lambda _, value: (_lanes(value), emit))
 
 
-@intrinsic
-def tagged(_: Any, value: Any, tag: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        cleared = builder.and_(builder.bitcast(values[0], _WORDS), _WORDS(~TAG_MASK))
-        return builder.bitcast(builder.or_(cleared, _repeated(builder, values[1])), _DOUBLES)
-
-    return _lanes(value, types.int64), emit
-
-
-@intrinsic
-def tag_of(_: Any, value: Any) -> Any:
-    def emit(builder: Any, vector: Any) -> Any:
-        bits = builder.and_(builder.bitcast(vector, _WORDS), _WORDS(TAG_MASK))
-        return builder.sitofp(bits, _DOUBLES)
-
-    return _lanes(value), _lowered(emit)
+log, exp, lgamma = map(_lane_by_lane, (math.log, math.exp, math.lgamma))
 
 
 class _Array(types.Type):
-    """Leaner than numba's own: no strides, no negative indices, and aligned to cache lines.
+    """A view that is leaner than numba's own: no strides, negative indices or references to count.
 
-    One that is only lent to a function has no references to count, which would take a fifth of
-    the time. A function may return what it was lent only while its caller still uses it.
+    Its memory belongs to the entry point's caller.
     """
 
-    def __init__(self, ndim: int, lent: bool = False) -> None:
-        self.ndim, self.lent = ndim, lent
-        super().__init__(f"{'Lent' * lent}LaneArray{ndim}")
+    def __init__(self, item: Any, ndim: int) -> None:
+        self.item, self.ndim = item, ndim
+        super().__init__(f"{item}Array{ndim}")
 
 
 @register_model(_Array)
 class _ArrayModel(models.StructModel):
     def __init__(self, manager: Any, kind: _Array) -> None:
-        owner = types.voidptr if kind.lent else types.MemInfoPointer(types.byte)
-        members = {"meminfo": owner, "data": types.CPointer(_lanes)}
         shape = types.UniTuple(types.intp, kind.ndim)
-        super().__init__(manager, kind, [*members.items(), ("shape", shape)])
+        super().__init__(manager, kind, [("data", types.CPointer(kind.item)), ("shape", shape)])
 
 
-def _array(context: Any, builder: Any, meminfo: Any, data: Any, shape: list[Any]) -> Any:
-    array = context.make_helper(builder, _Array(len(shape)))
-    array.meminfo, array.data = meminfo, builder.bitcast(data, _DOUBLES.as_pointer())
-    array.shape = cgutils.pack_array(builder, shape)
-    return array._getvalue()
+def _array(context: Any, builder: Any, kind: _Array, data: Any, shape: list[Any]) -> Any:
+    pointer = builder.bitcast(data, context.get_value_type(kind.item).as_pointer())
+    return cgutils.make_anonymous_struct(builder, [pointer, cgutils.pack_array(builder, shape)])
 
 
-def _integers(context: Any, builder: Any, kind: Any, value: Any) -> list[Any]:
-    several = isinstance(kind, types.BaseTuple)
-    pairs = (
-        zip(kind, cgutils.unpack_tuple(builder, value), strict=True) if several else [(kind, value)]
-    )
-    return [context.cast(builder, each, its_kind, types.intp) for its_kind, each in pairs]
+def _lean(kind: Any) -> Any:
+    if isinstance(kind, types.BaseNamedTuple):
+        return types.NamedTuple([_lean(member) for member in kind], kind.instance_class)
+    if not isinstance(kind, types.Array):
+        return kind
+    assert kind.layout == "C"
+    if kind.dtype != types.float64:
+        return _Array(kind.dtype, kind.ndim)
+    return _Array(_lanes, kind.ndim - 1) if kind.ndim > 1 else _lanes
+
+
+def _view(context: Any, builder: Any, kind: Any, lean: Any, value: Any) -> Any:
+    if isinstance(kind, types.BaseNamedTuple):
+        members = zip(kind, lean, cgutils.unpack_tuple(builder, value), strict=True)
+        views = [_view(context, builder, old, new, member) for old, new, member in members]
+        return context.make_tuple(builder, lean, views)
+    if kind == lean:
+        return value
+    source = context.make_array(kind)(context, builder, value)
+    if lean == _lanes:
+        return builder.load(builder.bitcast(source.data, _DOUBLES.as_pointer()), align=8)
+    shape = cgutils.unpack_tuple(builder, source.shape)
+    return _array(context, builder, lean, source.data, shape[: lean.ndim])
+
+
+def _viewed(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return _view(context, builder, signature.args[0], signature.return_type, values[0])
 
 
 @intrinsic
-def empty(_: Any, shape: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        lengths, size = _integers(context, builder, shape, values[0]), cgutils.intp_t(8 * WIDTH)
-        for length in lengths:
-            size = builder.mul(size, length)
-        meminfo = context.nrt.meminfo_alloc_aligned(builder, size, 64)
-        return _array(
-            context, builder, meminfo, context.nrt.meminfo_data(builder, meminfo), lengths
-        )
-
-    return _Array(len(shape))(shape), emit
+def as_lanes(_: Any, arrays: Any) -> Any:
+    return _lean(arrays)(arrays), _viewed
 
 
 @intrinsic
-def as_lanes(_: Any, array: Any) -> Any:
-    assert (array.dtype, array.layout) == (types.float64, "C")
+def as_numbers(_: Any, array: Any) -> Any:
+    assert array.layout == "C"
+    return _Array(array.dtype, array.ndim)(array), _viewed
 
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        source = context.make_array(array)(context, builder, values[0])
-        shape = cgutils.unpack_tuple(builder, source.shape)[:-1]
-        view = _array(context, builder, source.meminfo, source.data, shape)
-        return imputils.impl_ret_borrowed(context, builder, signature.return_type, view)
 
-    return _Array(array.ndim - 1)(array), emit
+@intrinsic
+def by_lane(_: Any, array: Any) -> Any:
+    numbers = _Array(types.float64, array.ndim + 1)
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        data, shape = cgutils.unpack_tuple(builder, values[0])
+        longer = [*cgutils.unpack_tuple(builder, shape), cgutils.intp_t(WIDTH)]
+        return _array(context, builder, numbers, data, longer)
+
+    return numbers(array), emit
 
 
 def _item(array: Any, index: Any) -> Any:
     if not isinstance(array, _Array):
         return None
     left = array.ndim - (len(index) if isinstance(index, types.BaseTuple) else 1)
-    return _Array(left, array.lent) if left else _lanes
+    return _Array(array.item, left) if left else array.item
 
 
-def _locate(context: Any, builder: Any, signature: Any, values: Any) -> tuple[Any, Any, list[Any]]:
-    """The array's owner, the address of an item, and the item's shape."""
+def _locate(builder: Any, signature: Any, values: Any) -> tuple[Any, list[Any]]:
+    """The address of an item, and its shape."""
     builder.function.attributes.add("optsize")  # our loops are too short to gain by unrolling
-    array = context.make_helper(builder, signature.args[0], values[0])
-    shape, offset = cgutils.unpack_tuple(builder, array.shape), cgutils.intp_t(0)
-    index = _integers(context, builder, signature.args[1], values[1])
-    for axis, length in enumerate(shape):
-        offset = builder.mul(offset, length)
-        offset = builder.add(offset, index[axis]) if axis < len(index) else offset
-    return array.meminfo, builder.gep(array.data, [offset], inbounds=True), shape[len(index) :]
+    several = isinstance(signature.args[1], types.BaseTuple)
+    index = cgutils.unpack_tuple(builder, values[1]) if several else [values[1]]
+    shape = cgutils.unpack_tuple(builder, builder.extract_value(values[0], 1))
+    offset = index[0]
+    for axis in range(1, len(shape)):
+        offset = builder.mul(offset, shape[axis])
+        if axis < len(index):
+            offset = builder.add(offset, index[axis])
+    data = builder.extract_value(values[0], 0)
+    return builder.gep(data, [offset], inbounds=True), shape[len(index) :]
 
 
 def _get(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    meminfo, address, shape = _locate(context, builder, signature, values)
-    if not shape:
-        return builder.load(address, align=8)
-    view = _array(context, builder, meminfo, address, shape)
-    return imputils.impl_ret_borrowed(context, builder, signature.return_type, view)
+    address, shape = _locate(builder, signature, values)
+    if shape:
+        return _array(context, builder, signature.return_type, address, shape)
+    return builder.load(address, align=8)
 
 
 def _set(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    builder.store(values[2], _locate(context, builder, signature, values)[1], align=8)
+    address, _ = _locate(builder, signature, values)
+    array, _, kind = signature.args
+    value = _vector(context, builder, kind, values[2]) if array.item == _lanes else values[2]
+    builder.store(value, address, align=8)
     return context.get_dummy_value()
 
 
-def _length(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    array = context.make_helper(builder, signature.args[0], values[0])
-    return builder.extract_value(array.shape, 0)
+def _stores(array: Any, index: Any, value: Any) -> Any:
+    return types.none if _item(array, index) in (_lanes, value) else None
 
 
 type_callable(len)(lambda _: lambda array: types.intp if isinstance(array, _Array) else None)
 type_callable(operator.getitem)(lambda _: _item)
-type_callable(operator.setitem)(
-    lambda _: lambda array, at, value: types.none if _item(array, at) == value == _lanes else None
-)
-lower_builtin(len, _Array)(_length)
+type_callable(operator.setitem)(lambda _: _stores)
+lower_builtin(len, _Array)(lambda _, builder, __, values: builder.extract_value(values[0], (1, 0)))
 for _index in (types.Integer, types.BaseTuple):
     lower_builtin(operator.getitem, _Array, _index)(_get)
-    lower_builtin(operator.setitem, _Array, _index, _Vector)(_set)
+    lower_builtin(operator.setitem, _Array, _index, types.Any)(_set)
 
 
-def _lent(kind: Any) -> Any:
-    if isinstance(kind, types.BaseNamedTuple):
-        return types.BaseTuple.from_types([*map(_lent, kind)], kind.instance_class)
-    return _Array(kind.ndim, lent=True) if isinstance(kind, _Array) else types.unliteral(kind)
+def entry_point(function: Function) -> Function:
+    return cached(function, [], error_model="numpy", no_cfunc_wrapper=True)
 
 
-def _caller(function: Any, inlining: str) -> Any:
-    dispatcher = njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+def _register(function: Function, inlining: str) -> Function:
+    """Let compiled code call a function, by position or by keyword."""
+    declared = inspect.signature(function)
+    either = inspect.Parameter.POSITIONAL_OR_KEYWORD
+    binding = inspect.Signature([inspect.Parameter(name, either) for name in declared.parameters])
 
-    def call(_: Any, *kinds: Any) -> Any:
-        lent = tuple(map(_lent, kinds))
-        dispatcher.compile(lent)
-        callee = dispatcher.overloads[lent]
-        returned = callee.signature.return_type
+    class Typing(AbstractTemplate):
+        key = staticmethod(function)
 
-        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            context.add_linking_libs([callee.library])
-            declared = context.declare_function(builder.module, callee.fndesc)
-            arguments = cgutils.unpack_tuple(builder, values[0])
-            status, result = context.call_conv.call_function(
-                builder, declared, returned, lent, arguments, attrs=(inlining,)
-            )
-            with cgutils.if_unlikely(builder, status.is_error):
-                context.call_conv.return_status_propagate(builder, status)
-            return result
+        def generic(self, kinds: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+            ordered = tuple(map(types.unliteral, binding.bind(*kinds, **keywords).args))
+            return compiled_part(function, ordered).signature.replace(pysig=binding)
 
-        return returned(types.StarArgTuple.from_types(kinds)), emit
+    @lower_builtin(function, types.VarArg(types.Any))
+    def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        callee = compiled_part(function, signature.args)
+        context.add_linking_libs([callee.library])
+        target = context.declare_function(builder.module, callee.fndesc)
+        _, result = context.call_conv.call_function(  # no rule raises an exception
+            builder, target, signature.return_type, signature.args, values, attrs=(inlining,)
+        )
+        return result
 
-    call.__name__ = function.__name__
-    return intrinsic(call)
-
-
-def lanewise(function: Any) -> Any:
-    return _caller(function, "noinline")
+    infer_global(function, types.Function(Typing))
+    return function
 
 
-def in_caller(function: Any) -> Any:
-    return _caller(function, "alwaysinline")
+def lanewise(function: Function) -> Function:
+    return _register(function, "noinline")
+
+
+def in_caller(function: Function) -> Function:
+    return _register(function, "alwaysinline")
 
 
 def menu(rules: Sequence[Any]) -> Any:
     @intrinsic
-    def call(typing: Any, number: Any, *kinds: Any) -> Any:
+    def call(typing: Any, number: Any, arguments: Any) -> Any:
         choices = [typing.resolve_value_type(rule) for rule in rules]
-        signatures = [choice.get_call_type(typing, kinds, {}) for choice in choices]
+        signatures = [choice.get_call_type(typing, arguments.types, {}) for choice in choices]
 
         def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
             result = cgutils.alloca_once(builder, _DOUBLES)
-            for i, chosen in enumerate(zip(choices, signatures, strict=True)):
+            for i, choice in enumerate(choices):
                 with builder.if_then(builder.icmp_signed("==", values[0], cgutils.intp_t(i))):
-                    builder.store(context.get_function(*chosen)(builder, values[1:]), result)
+                    rule = context.get_function(choice, signatures[i])
+                    builder.store(rule(builder, cgutils.unpack_tuple(builder, values[1])), result)
             return builder.load(result)
 
-        return _lanes(types.intp, types.StarArgTuple.from_types(kinds)), emit
+        return _lanes(types.intp, arguments), emit
 
     return call

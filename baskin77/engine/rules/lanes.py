@@ -2,6 +2,7 @@
 
 A rule is written as if for one sample, and runs on WIDTH at once. Samples cannot branch apart, so
 a comparison gives Flags, and `where` chooses. A LaneArray is indexed by whole numbers from 0.
+Rules allocate nothing: their arrays are views of memory that Python owns (see sample.py).
 
 numba turns arithmetic on Lanes into vector instructions. With NUMBA_DISABLE_JIT=1 the same rules
 run on NumPy arrays instead, where a debugger can follow them.
@@ -19,10 +20,12 @@ else:
 Lanes: TypeAlias = Any
 Flags: TypeAlias = Any
 LaneArray: TypeAlias = Any
+Numbers: TypeAlias = Any  # an array of plain numbers
+Settings: TypeAlias = Any  # a record with the fields of `Options.settings`
 
 # plain_lanes.py says what each of these does.
-WIDTH, TAG_BITS = _kind.WIDTH, _kind.TAG_BITS
+WIDTH = _kind.WIDTH
 entry_point, lanewise, in_caller = _kind.entry_point, _kind.lanewise, _kind.in_caller
-as_lanes, empty, spread = _kind.as_lanes, _kind.empty, _kind.spread
-where, anywhere, sqrt, minimum = _kind.where, _kind.anywhere, _kind.sqrt, _kind.minimum
-tagged, tag_of, menu = _kind.tagged, _kind.tag_of, _kind.menu
+as_lanes, as_numbers, by_lane = _kind.as_lanes, _kind.as_numbers, _kind.by_lane
+spread, where, anywhere, menu = _kind.spread, _kind.where, _kind.anywhere, _kind.menu
+sqrt, log, exp, lgamma = _kind.sqrt, _kind.log, _kind.exp, _kind.lgamma

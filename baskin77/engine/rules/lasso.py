@@ -4,62 +4,80 @@ from baskin77.engine.rules.lanes import (
     LaneArray,
     Lanes,
     anywhere,
-    empty,
+    in_caller,
     lanewise,
     spread,
-    sqrt,
     where,
 )
-from baskin77.engine.rules.linear import TIE, diagonal, fill, rescaled
-from baskin77.engine.rules.stepwise import NONE, REDUNDANT, _sweep
+from baskin77.engine.rules.linear import NONE, REDUNDANT, TIE, fill, sweep
+from baskin77.engine.rules.sample import Fit, Sample
+from baskin77.engine.rules.stepwise import start_with
+
+_MOST_KNOTS = 20  # for each predictor; a path has little more than one
 
 
 @lanewise
-def lasso_fit(cross: LaneArray, variance: Lanes, weights: LaneArray) -> Lanes:
-    """The weights of least Cp, given the error variance. Returns the penalty."""
-    p = len(weights)
-    swept, work = rescaled(cross, diagonal(cross)), empty((2, p + 1))
-    active, slope = empty((p,)), empty((p,))
-    fill(active, 0.0)
-    fill(slope, 0.0)
-    fill(weights, 0.0)
-    signs = empty((p,))
+def least_cp_lasso(sample: Sample, fit: Fit, price: Lanes) -> Lanes:
+    """Set standardised weights, given Cp's price of a predictor in R^2. Returns the penalty.
+
+    Between two knots, each active predictor's weight is its least-squares weight, plus the
+    penalty times its slope. Each other's covariance with the residual is its least-squares one,
+    plus the same. Forced predictors have no sign, and so no penalty.
+    """
+    p = len(sample.cross) - 1
+    swept, active, signs, slopes = fit.work, fit.kept, fit.spare[1], fit.spare[2]
+    start_with(sample, fit, sample.forced)
     fill(signs, 0.0)
-    price = 2 * variance / cross[p, p]
-    least, best, penalty = spread(2), spread(0), spread(2)
-    for _ in range(20 * p):
-        knot, chosen, curvature = spread(0), spread(NONE), spread(0)
-        for j in range(p):
-            value = swept[p, j]
-            sign = where(value > 0, 1, -1)
-            at = value / where(active[j] == 1, slope[j], sign - slope[j])
-            leaves = signs[j] * value < 0
-            enters = (swept[j, j] > REDUNDANT) & (sign * value > TIE)
-            sooner = (leaves | enters) & (at > knot)
-            knot, chosen = where(sooner, at, knot), where(sooner, j, chosen)
-            curvature += signs[j] * slope[j]
+    fill(slopes, 0.0)
+    fill(fit.weights, 0.0)
+    least, best, penalty = 2 + p * price, spread(0), spread(2)
+    for _ in range(_MOST_KNOTS * p):
+        knot, chosen = _next_knot(swept, signs, slopes)
         penalty = where(knot < penalty, knot, penalty)
-        size, direction = spread(0), spread(1)
+        cost = swept[p, p]
         for j in range(p):
-            size += where(chosen == j, 0, active[j])
-            direction = where((chosen == j) & (active[j] == 1), -1, direction)
-        cost = swept[p, p] + penalty * penalty * curvature + price * size
-        better = cost < least - TIE
-        least, best = where(better, cost, least), where(better, penalty, best)
+            cost += where(chosen == j, 0, active[j]) * price - penalty**2 * signs[j] * slopes[j]
+        is_better = cost < least - TIE
+        least = where(is_better, cost, least)
+        best = where(is_better, penalty, best)
         for j in range(p):
-            weight = where(chosen == j, 0, active[j] * (swept[p, j] - penalty * slope[j]))
-            weights[j] = where(better, weight, weights[j])
-            signs[j] = where(chosen == j, where(swept[p, j] > 0, 1, -1) * (1 - active[j]), signs[j])
+            weight = where(chosen == j, 0, active[j]) * (swept[p, j] + penalty * slopes[j])
+            fit.weights[j] = where(is_better, weight, fit.weights[j])
         if not anywhere(chosen > NONE):
             break
-        _sweep(swept, active, chosen, direction, work)
-        for i in range(p):
-            entry = spread(0)
-            for j in range(i):
-                entry += swept[i, j] * signs[j]
-            for j in range(i, p):
-                entry += swept[j, i] * signs[j]
-            slope[i] = entry * (1 - 2 * active[i])
-    for j in range(p):
-        weights[j] *= sqrt(cross[p, p] / cross[j, j])
+        _pass_knot(fit, chosen, signs, slopes)
     return best
+
+
+@in_caller
+def _next_knot(swept: LaneArray, signs: LaneArray, slopes: LaneArray) -> tuple[Lanes, Lanes]:
+    """The largest penalty at which a predictor enters or leaves, and which does; or 0 and NONE."""
+    p = len(swept) - 1
+    knot, chosen = spread(0), spread(NONE)
+    for j in range(p):
+        at_zero = swept[p, j]
+        leaves = signs[j] * at_zero < 0
+        enters = (swept[j, j] > REDUNDANT) & (abs(at_zero) > TIE)
+        bound = where(enters, where(at_zero > 0, 1, -1), 0)
+        penalty = at_zero / (bound - slopes[j])
+        is_sooner = (leaves | enters) & (penalty > knot)
+        knot = where(is_sooner, penalty, knot)
+        chosen = where(is_sooner, j, chosen)
+    return knot, chosen
+
+
+@in_caller
+def _pass_knot(fit: Fit, chosen: Lanes, signs: LaneArray, slopes: LaneArray) -> None:
+    """The slopes are the swept matrix times the signs, so they take the sweep's own update."""
+    swept, column, p = fit.work, fit.spare[0], len(fit.work) - 1
+    change = spread(0)  # of the chosen predictor's sign
+    for j in range(p):
+        sign = where(swept[p, j] > 0, 1, -1) * (1 - fit.kept[j])
+        change = where(chosen == j, sign - signs[j], change)
+        signs[j] = where(chosen == j, sign, signs[j])
+    inverse = sweep(swept, fit.kept, chosen, column)
+    along = change
+    for j in range(p):
+        along -= inverse * column[j] * signs[j]
+    for j in range(p):
+        slopes[j] += column[j] * along - where(chosen == j, change, 0)

@@ -1,140 +1,174 @@
-"""The methods that the engine can run. A new one takes a rule here, and an entry in METHODS.
+"""Every method, for `simulate` and `select` alike. A new one takes a rule and an entry in METHODS.
 
-A rule sets `fit.kept` and `fit.weights`, and returns the equation's constant.
+A rule sets `fit.kept` and the raw `fit.weights`. It returns the number that tuned it, such as
+ridge's k, or else 0.
 """
 
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Literal, NamedTuple
 
-from baskin77.engine.rules.gcv import gcv_k
-from baskin77.engine.rules.lanes import LaneArray, Lanes, empty, in_caller, lanewise, spread, where
-from baskin77.engine.rules.lasso import lasso_fit
-from baskin77.engine.rules.linear import copy, diagonal, fill, least_squares, ridge_weights
-from baskin77.engine.rules.ridge import ridge_fit, ridge_subset, units
-from baskin77.engine.rules.sample import Sample, shared_search, shared_trace
+from baskin77.engine.rules.lanes import Lanes, Settings, in_caller, lanewise, spread, sqrt, where
+from baskin77.engine.rules.lasso import least_cp_lasso
+from baskin77.engine.rules.linear import copy, fill, solve
+from baskin77.engine.rules.ridge import drop_by_trace, shrink
+from baskin77.engine.rules.sample import Fit, Sample
 from baskin77.engine.rules.stepwise import walk
-from baskin77.engine.rules.subsets import cheapest
+from baskin77.engine.rules.subsets import best_of_size, cheapest
+from baskin77.engine.rules.trace import gcv_k
 
-
-class Fit(NamedTuple):
-    settings: Any  # a record with the fields of `Options.settings`
-    prices: tuple[Lanes, Lanes]  # of a predictor, under the two costs
-    variance: Lanes  # of the full model's error
-    kept: LaneArray
-    weights: LaneArray
-    given: LaneArray  # a user's weights and constant
+_FORWARD_TESTS, _STEPWISE_TESTS = range(2)  # as `Options.limits` orders them
 
 
 @in_caller
-def forward(sample: Sample, fit: Fit) -> Lanes:
-    walk(sample.cross, fit.settings, fit.kept, empty((0,)))
-    return _refitted(sample, fit)
+def forward(sample: Sample, settings: Settings, fit: Fit) -> Lanes:
+    p = len(sample.cross) - 1
+    removals = int(settings.forward_removes)
+    limits = fit.limits[settings.limits, _FORWARD_TESTS]
+    walk(sample, fit, limits, entries=p + removals, removals=removals)  # RLSTEP's 2p tests
+    copy(fit.work[p], fit.weights)
+    _unstandardise(sample, fit)
+    return spread(0)
 
 
 @in_caller
-def ridge(sample: Sample, fit: Fit) -> Lanes:
-    cross = _drop_by_trace(sample, fit)
-    ridge_fit(cross, sample.n, fit.kept, fit.settings, fit.weights)
-    return spread(0) if fit.settings.uncentred else constant(sample.means, fit.weights)
+def backward(sample: Sample, settings: Settings, fit: Fit) -> Lanes:
+    limits = fit.limits[settings.limits, _STEPWISE_TESTS]
+    walk(sample, fit, limits, entries=0, removals=len(sample.cross))
+    _refit(sample, fit)
+    return spread(0)
 
 
 @in_caller
-def bayes1(sample: Sample, fit: Fit) -> Lanes:
-    return _lindley(sample, fit, fit.prices[0])
+def stepwise(sample: Sample, settings: Settings, fit: Fit) -> Lanes:
+    p = len(sample.cross) - 1
+    walk(sample, fit, fit.limits[settings.limits, _STEPWISE_TESTS], entries=50 * p, removals=p)
+    _refit(sample, fit)
+    return spread(0)
 
 
 @in_caller
-def bayes2(sample: Sample, fit: Fit) -> Lanes:
-    return _lindley(sample, fit, fit.prices[1])
+def ridge(sample: Sample, settings: Settings, fit: Fit) -> Lanes:
+    drop_by_trace(sample, settings, fit)
+    return shrink(sample, settings, fit)
 
 
 @in_caller
-def full(sample: Sample, fit: Fit) -> Lanes:
+def ridge_ls(sample: Sample, settings: Settings, fit: Fit) -> Lanes:
+    drop_by_trace(sample, settings, fit)
+    _refit(sample, fit)
+    return spread(0)
+
+
+@in_caller
+def bayes1(sample: Sample, settings: Settings, fit: Fit) -> Lanes:
+    price = lindley_prices(sample, settings)[0]
+    cheapest(sample, fit, price, slot=0, smallest=settings.smallest_subset, own_costs=True)
+    _refit(sample, fit)
+    return price
+
+
+@in_caller
+def bayes2(sample: Sample, settings: Settings, fit: Fit) -> Lanes:
+    price = lindley_prices(sample, settings)[1]
+    cheapest(sample, fit, price, slot=1, smallest=settings.smallest_subset, own_costs=True)
+    _refit(sample, fit)
+    return price
+
+
+@in_caller
+def cp(sample: Sample, settings: Settings, fit: Fit) -> Lanes:
+    p = len(sample.cross) - 1
+    price = 2 * sample.full[p] / sample.error_df
+    cheapest(sample, fit, price, slot=2, smallest=0, own_costs=False)
+    _refit(sample, fit)
+    return price
+
+
+@in_caller
+def best(sample: Sample, settings: Settings, fit: Fit) -> Lanes:
+    best_of_size(sample, fit, settings.subset_size)
+    _refit(sample, fit)
+    return spread(0)
+
+
+@in_caller
+def lasso(sample: Sample, settings: Settings, fit: Fit) -> Lanes:
+    p = len(sample.cross) - 1
+    price = 2 * sample.full[p] / sample.error_df / sample.cross[p, p]
+    penalty = least_cp_lasso(sample, fit, price)
+    keep_weighted(fit)
+    _unstandardise(sample, fit)
+    return penalty
+
+
+@in_caller
+def ridge_gcv(sample: Sample, settings: Settings, fit: Fit) -> Lanes:
+    k = gcv_k(sample, fit)
+    fill(fit.kept, 1.0)
+    solve(sample.cross, fit.kept, fit.weights, fit.work, k=k, raw=False)
+    return k
+
+
+@in_caller
+def full(sample: Sample, settings: Settings, fit: Fit) -> Lanes:
     fill(fit.kept, 1.0)
     copy(sample.full, fit.weights)
-    return constant(sample.means, fit.weights)
+    return spread(0)
 
 
-@in_caller
-def ridge_ls(sample: Sample, fit: Fit) -> Lanes:
-    """Least squares on ridge's subset."""
-    _drop_by_trace(sample, fit)
-    return _refitted(sample, fit)
-
-
-@in_caller
-def cp(sample: Sample, fit: Fit) -> Lanes:
-    p = len(fit.kept)
-    cheapest(shared_search(sample), 2 * fit.variance, 0, p, fit.kept)
-    return _refitted(sample, fit)
-
-
-@in_caller
-def lasso(sample: Sample, fit: Fit) -> Lanes:
-    lasso_fit(sample.cross, fit.variance, fit.weights)
-    for j in range(len(fit.kept)):
-        fit.kept[j] = where(fit.weights[j] == 0, 0, 1)
-    return constant(sample.means, fit.weights)
-
-
-@in_caller
-def ridge_gcv(sample: Sample, fit: Fit) -> Lanes:
-    fill(fit.kept, 1.0)
-    k = gcv_k(sample.cross, spread(sample.n))
-    ridge_weights(sample.cross, fit.kept, k, diagonal(sample.cross), fit.weights)
-    return constant(sample.means, fit.weights)
-
-
-@in_caller
-def given(sample: Sample, fit: Fit) -> Lanes:
-    """Weights that a user's own method has already found."""
-    for j in range(len(fit.kept)):
-        fit.kept[j], fit.weights[j] = where(fit.given[j] == 0, 0, 1), fit.given[j]
-    return fit.given[len(fit.kept)]
+class Method(NamedTuple):
+    rule: Callable[[Sample, Settings, Fit], Lanes]
+    summary: str
+    # The rest is for `select`
+    tuning: str | None = None  # the name of what the rule returns
+    steps: Literal["moves", "drops", "subsets"] | None = None  # how it accounts for its choice
+    needs_full_model: bool = True  # and so more rows than predictors
+    whole_factors: bool = True  # if not, each level is a predictor
+    usual: bool = True  # whether it runs without being named
 
 
 METHODS = {
-    "forward": forward,
-    "ridge": ridge,
-    "bayes1": bayes1,
-    "bayes2": bayes2,
-    "full": full,
-    "ridge_ls": ridge_ls,
-    "backward": forward,
-    "stepwise": forward,
-    "cp": cp,
-    "lasso": lasso,
-    "ridge_gcv": ridge_gcv,
+    "forward": Method(forward, "Add by F tests", steps="moves", needs_full_model=False),
+    "backward": Method(backward, "Remove by F tests", steps="moves"),
+    "stepwise": Method(stepwise, "Add and remove", steps="moves", needs_full_model=False),
+    "ridge": Method(ridge, "Drop by the ridge trace, then shrink", tuning="k", steps="drops"),
+    "bayes1": Method(bayes1, "Lindley's rule, first cost", tuning="price", steps="subsets"),
+    "bayes2": Method(bayes2, "Lindley's rule, second cost", tuning="price", steps="subsets"),
+    "cp": Method(cp, "The subset of least Cp", steps="subsets"),
+    "best": Method(
+        best, "The best subset of a size", steps="subsets", needs_full_model=False, usual=False
+    ),
+    "lasso": Method(lasso, "The lasso of least Cp", tuning="penalty", whole_factors=False),
+    "ridge_gcv": Method(ridge_gcv, "Shrink, and drop nothing", tuning="k"),
+    "full": Method(full, "Least squares on every predictor"),
+    "ridge_ls": Method(ridge_ls, "Least squares on ridge's subset", steps="drops", usual=False),
 }
-RULES = (*dict.fromkeys(METHODS.values()), given)
+USUAL = tuple(name for name, method in METHODS.items() if method.usual)
+
+
+@in_caller
+def lindley_prices(sample: Sample, settings: Settings) -> tuple[Lanes, Lanes]:
+    """What a predictor costs under Baskin's two cost functions."""
+    rss = sample.full[len(sample.cross) - 1]
+    candidates = sample.n - 1 - sample.error_df
+    # The first is not proportional to the RSS, so it is meant for a criterion of unit variance.
+    return settings.cost1 / candidates * sqrt(rss), settings.cost2 / candidates * rss
+
+
+@in_caller
+def keep_weighted(fit: Fit) -> None:
+    for j in range(len(fit.kept)):
+        fit.kept[j] = where(fit.weights[j] == 0, 0, 1)
+
+
+@in_caller
+def _refit(sample: Sample, fit: Fit) -> None:
+    solve(sample.cross, fit.kept, fit.weights, fit.work, k=spread(0), raw=False)
 
 
 @lanewise
-def constant(means: LaneArray, weights: LaneArray) -> Lanes:
-    """The constant that puts an equation through the sample's means."""
-    value = means[len(weights)]
-    for j in range(len(weights)):
-        value -= weights[j] * means[j]
-    return value
-
-
-@in_caller
-def _refitted(sample: Sample, fit: Fit) -> Lanes:
-    least_squares(sample.cross, fit.kept, fit.weights)
-    return constant(sample.means, fit.weights)
-
-
-@in_caller
-def _lindley(sample: Sample, fit: Fit, price: Lanes) -> Lanes:
-    cheapest(shared_search(sample), price, fit.settings.smallest_subset, len(fit.kept), fit.kept)
-    return _refitted(sample, fit)
-
-
-@in_caller
-def _drop_by_trace(sample: Sample, fit: Fit) -> LaneArray:
-    """Returns the cross-products that ridge works on."""
-    rule = fit.settings
-    cross = sample.uncentred if rule.uncentred else sample.cross
-    unit = units(cross, rule.raw_trace)
-    trace = shared_trace(sample, rule.uncentred, rule.raw_trace, unit)
-    ridge_subset(sample.full, trace, unit, rule, fit.kept)
-    return cross
+def _unstandardise(sample: Sample, fit: Fit) -> None:
+    p = len(sample.cross) - 1
+    length = 1 / sample.scales[p]
+    for j in range(p):
+        fit.weights[j] *= fit.kept[j] * sample.scales[j] * length

@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
+from scipy import special
 
 WIDTH = 16
-TAG_BITS = 20
-TAG_MASK = 2**TAG_BITS - 1
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -21,11 +20,13 @@ class _Lanes(np.ndarray):
         return item.copy() if item.ndim == 1 else item
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        assert self.ndim == np.size(index) + 1 and np.shape(value) == (WIDTH,), "one Lanes at once"
+        assert self.ndim == np.size(index) + 1, "one Lanes at once"
         np.asarray(self)[index] = value
 
     __iadd__, __isub__ = np.ndarray.__add__, np.ndarray.__sub__  # type: ignore[assignment]
-    __imul__ = np.ndarray.__mul__  # type: ignore[assignment]
+    __imul__, __itruediv__ = np.ndarray.__mul__, np.ndarray.__truediv__  # type: ignore[assignment]
+    __iand__, __ior__ = np.ndarray.__and__, np.ndarray.__or__  # type: ignore[assignment]
+    __ipow__, __ixor__ = np.ndarray.__pow__, np.ndarray.__xor__  # type: ignore[assignment]
 
 
 def entry_point(function: Function) -> Function:
@@ -42,19 +43,31 @@ in_caller = lanewise  # the same, but small and hot, so it is compiled into its 
 
 
 def menu(rules: Sequence[Callable[..., Any]]) -> Callable[..., Any]:
-    """A function that calls the rule of the number given first, and returns its Lanes."""
-    return lambda number, *arguments: rules[number](*arguments)
+    """A function that calls the rule of a given number on a tuple, and returns its Lanes."""
+    return lambda number, arguments: rules[number](*arguments)
 
 
-def as_lanes(array: Any) -> Any:
-    """View a C-ordered array of doubles, whose last axis has WIDTH elements, as a LaneArray."""
-    assert array.dtype == float and array.flags.c_contiguous and array.shape[-1] == WIDTH
-    return array.view(_Lanes)
+def as_lanes(arrays: Any) -> Any:
+    """View a C-ordered array of doubles, whose last axis has WIDTH elements, as a LaneArray.
+
+    In a named tuple each such array is viewed, and whole numbers stay plain.
+    """
+    if isinstance(arrays, tuple):
+        return arrays._make(map(as_lanes, arrays))  # type: ignore[attr-defined]
+    if np.asarray(arrays).dtype != float:
+        return arrays
+    assert arrays.flags.c_contiguous and arrays.shape[-1] == WIDTH
+    return arrays.view(_Lanes)
 
 
-def empty(shape: tuple[int, ...]) -> Any:
-    """A LaneArray that is not yet set."""
-    return as_lanes(np.full((*shape, WIDTH), np.nan))
+def as_numbers(array: Any) -> Any:
+    """View a C-ordered array as plain numbers, which are the same for every lane."""
+    return array
+
+
+def by_lane(array: Any) -> Any:
+    """View a LaneArray as plain numbers, with the lane as one more index. This is slow."""
+    return np.asarray(array)
 
 
 def spread(number: float) -> Any:
@@ -70,19 +83,4 @@ def anywhere(flags: Any) -> bool:
     return bool(np.any(flags))
 
 
-def sqrt(value: Any) -> Any:
-    return np.sqrt(value)
-
-
-def minimum(offered: Any, held: Any) -> Any:
-    """The smaller; or the one held, if the one offered is NaN."""
-    return where(offered < held, offered, held)
-
-
-def tagged(value: Any, tag: int) -> Any:
-    """A value whose last TAG_BITS bits are replaced by a whole number."""
-    return (value.view(np.int64) & ~TAG_MASK | tag).view(float)
-
-
-def tag_of(value: Any) -> Any:
-    return (value.view(np.int64) & TAG_MASK).astype(float)
+sqrt, log, exp, lgamma = np.sqrt, np.log, np.exp, special.gammaln

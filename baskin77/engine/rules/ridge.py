@@ -1,104 +1,118 @@
-"""Ridge selection: drop predictors by their trace, then refit the rest with an estimated k."""
-
-from typing import NamedTuple
+"""Ridge selection: drop terms by their trace, then refit the rest with an estimated k."""
 
 import numpy as np
 
 from baskin77.engine.rules.lanes import (
     LaneArray,
     Lanes,
+    Settings,
     in_caller,
     lanewise,
-    minimum,
     spread,
     sqrt,
     where,
 )
-from baskin77.engine.rules.linear import diagonal, least_squares, ones, ridge_weights, total
+from baskin77.engine.rules.linear import TIE, fill, find_scales, size_of, solve
+from baskin77.engine.rules.sample import TRACE_STEPS, Fit, Sample, is_first_time, predictors_of
+from baskin77.engine.rules.trace import ridge_trace
 
-TRACE_STEPS = 10
-TRACE_KS = np.arange(1, TRACE_STEPS + 1) / TRACE_STEPS  # after least squares, which is step 0
 K_CAP = 0.15
-
-
-class Ridge(NamedTuple):
-    # A predictor goes if its weight is below the threshold at `strikes` of the steps from
-    # `first` to `last`; or, by the sign rule, if its weight changes sign at any step.
-    threshold: float
-    first: int
-    last: int
-    strikes: int
-    sign_rule: bool
-    refit: bool
-    k_from_ridge_weights: bool
-    # The 1977 defects
-    raw_trace: bool
-    raw_refit: bool
-    uncentred: bool
-    k_from_spread: bool
-    k_cap: bool
+# A term's trace is summed up by its squared weight: the least, at k = 0, at k = 1, and the
+# greatest. Last is 1 if the weight changes sign. These are the rows of `Fit.traces[kind]`.
+THRESHOLD_AT = ("any", "zero", "one", "all")
+_LEAST, _AT_ZERO, _AT_ONE, _GREATEST, CHANGES_SIGN = range(5)
 
 
 @lanewise
-def units(cross: LaneArray, raw: bool) -> LaneArray:
-    """Each variable's squared unit. Adding k times the diagonal is ridge on correlations."""
-    return ones(len(cross)) if raw else diagonal(cross)
+def drop_by_trace(sample: Sample, settings: Settings, fit: Fit) -> None:
+    """Choose `fit.kept`: a term goes if its weight is small, or if it changes sign."""
+    kind = 2 * int(settings.uncentred) + int(settings.raw_trace)
+    summaries = fit.traces[kind]
+    if is_first_time(fit, kind):
+        _trace(sample, settings, fit)
+        _sum_up(sample, fit.spare, summaries)
+    small = (settings.threshold * sample.threshold_share) ** 2
+    fill(fit.kept, 1.0)
+    for term in range(sample.forced, len(sample.starts) - 1):
+        goes = summaries[settings.threshold_at, term] < small
+        if settings.sign_rule:
+            goes |= summaries[CHANGES_SIGN, term] == 1
+        for j in predictors_of(sample, term):
+            fit.kept[j] = where(goes, 0, 1)
 
 
-@lanewise
-def ridge_subset(
-    full: LaneArray, trace: LaneArray, unit: LaneArray, rule: Ridge, kept: LaneArray
-) -> None:
-    """Choose `kept` from the raw least-squares weights, and a trace in the given units."""
-    p, small = len(kept), rule.threshold * rule.threshold
+@in_caller
+def _trace(sample: Sample, settings: Settings, fit: Fit) -> None:
+    cross = sample.uncentred if settings.uncentred else sample.cross
+    p = len(cross) - 1
+    scales = fit.spare[TRACE_STEPS + 2]
+    if settings.raw_trace:
+        fill(scales, 1.0)
+    else:
+        find_scales(cross, scales)
+    ridge_trace(cross, scales, fit)
     for j in range(p):
-        strikes, agreement = spread(0), spread(0)
-        if rule.first == 0:
-            strikes += where(full[j] * full[j] * unit[j] < small * unit[p], 1, 0)
-        for step in range(max(rule.first, 1) - 1, rule.last):
-            strikes += where(trace[j, step] * trace[j, step] < small, 1, 0)
-        if rule.sign_rule:
-            for step in range(TRACE_STEPS):
-                agreement = minimum(trace[j, step] * full[j], agreement)
-        kept[j] = where((strikes < rule.strikes) & (agreement == 0), 1, 0)
+        fit.spare[0, j] = sample.full[j] * scales[p] / scales[j]
 
 
 @in_caller
-def ridge_fit(
-    cross: LaneArray, n: Lanes, kept: LaneArray, rule: Ridge, weights: LaneArray
-) -> Lanes:
-    """The ridge weights of the kept predictors. Returns k."""
-    if rule.refit:
-        return _shrunk(cross, n, kept, rule, weights)
-    k = _shrunk(cross, n, ones(len(kept)), rule, weights)
-    for j in range(len(kept)):
-        weights[j] *= kept[j]
-    return k
+def _sum_up(sample: Sample, trace: LaneArray, summaries: LaneArray) -> None:
+    """A factor's weights are a vector, whose square is shared among its degrees of freedom."""
+    for term in range(len(sample.starts) - 1):
+        df = spread(0)
+        for j in predictors_of(sample, term):
+            df += where(sample.cross[j, j] > 0, 1, 0)
+        share = where(df > 0, 1 / df, 0)
+        least, greatest, changes, square = spread(np.inf), spread(0), spread(0), spread(0)
+        for step in range(TRACE_STEPS + 1):
+            square, agreement = spread(0), spread(0)
+            for j in predictors_of(sample, term):
+                square += trace[step, j] ** 2
+                agreement += trace[step, j] * trace[0, j]
+            least = where(square < least, square, least)
+            greatest = where(square > greatest, square, greatest)
+            changes = where(agreement < -TIE, 1, changes)
+            if step == 0:
+                summaries[_AT_ZERO, term] = square * share
+        summaries[_AT_ONE, term] = square * share
+        summaries[_LEAST, term] = least * share
+        summaries[_GREATEST, term] = greatest * share
+        summaries[CHANGES_SIGN, term] = changes
 
 
 @lanewise
-def _shrunk(cross: LaneArray, n: Lanes, kept: LaneArray, rule: Ridge, weights: LaneArray) -> Lanes:
-    unit = units(cross, rule.raw_refit)
-    size = total(kept)
-    variance = least_squares(cross, kept, weights) / (n - size - 1)
-    if rule.k_from_spread:
+def shrink(sample: Sample, settings: Settings, fit: Fit) -> Lanes:
+    """Set the ridge weights of the kept predictors. Returns k."""
+    cross = sample.uncentred if settings.uncentred else sample.cross
+    p, weights, raw = len(cross) - 1, fit.weights, settings.raw_refit
+    fitted, units = fit.kept, fit.spare[1]
+    if not settings.refit:
+        fitted = fit.spare[0]
+        fill(fitted, 1.0)
+    for j in range(p):
+        units[j] = spread(1) if raw else cross[j, j]
+    size = size_of(cross, fitted)
+    variance = solve(cross, fitted, weights, fit.work, k=spread(0), raw=raw) / (sample.n - size - 1)
+    if settings.k_from_spread:
         summed = spread(0)
-        for j in range(len(kept)):
-            summed += weights[j] * sqrt(unit[j])
-        variance = (_squared_length(weights, unit) - summed * summed / size) / (n - size)
+        for j in range(p):
+            summed += weights[j] if raw else weights[j] * sqrt(units[j])
+        variance = (_squared_length(weights, units) - summed**2 / size) / (sample.n - size)
     k = spread(0)
-    for _ in range(2 if rule.k_from_ridge_weights else 1):
-        length = _squared_length(weights, unit)
+    for _ in range(2 if settings.k_from_ridge_weights else 1):
+        length = _squared_length(weights, units)
         k = where(length > 0, size * variance / length, 0)  # equation 16
-        if rule.k_cap:
+        if settings.k_cap:
             k = where(k < K_CAP, k, K_CAP)
-        ridge_weights(cross, kept, k, unit, weights)
+        solve(cross, fitted, weights, fit.work, k=k, raw=raw)
+    for j in range(p):
+        weights[j] *= fit.kept[j]
     return k
 
 
 @in_caller
-def _squared_length(weights: LaneArray, unit: LaneArray) -> Lanes:
+def _squared_length(weights: LaneArray, units: LaneArray) -> Lanes:
     length = spread(0)
-    for j in range(len(weights)):
-        length += weights[j] * weights[j] * unit[j]
+    for j in range(len(weights) - 1):
+        length += weights[j] ** 2 * units[j]
     return length

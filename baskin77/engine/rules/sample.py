@@ -1,97 +1,110 @@
-"""One population's samples, with the work that every method and reading shares."""
+"""What a rule reads and writes. Python makes the arrays, and the kernel views them as lanes."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from baskin77.arrays import Matrix
-from baskin77.engine.rules.lanes import (
-    LaneArray,
-    Lanes,
-    anywhere,
-    empty,
-    in_caller,
-    lanewise,
-    spread,
-    sqrt,
-)
-from baskin77.engine.rules.linear import fill
-from baskin77.engine.rules.ridge import TRACE_KS, TRACE_STEPS
-from baskin77.engine.rules.subsets import best_of_each_size
-from baskin77.engine.rules.trace import ridge_trace
+from baskin77.engine.rules.lanes import WIDTH, LaneArray, Lanes, Numbers, in_caller
 
-_TRACES = 4  # centred or not, and raw or standardised
-_SEARCH = _TRACES
+MAX_SEARCHED = 20  # terms, in a search of subsets
+TRACE_STEPS = 10  # values of k after 0
+TRACES = 4  # centred or not, and raw or standardised
+PRICES = 3  # that a search remembers: Baskin's two, and Cp's
 
 
 class Sample(NamedTuple):
-    n: int
+    """A term is what enters or leaves a model whole: one predictor, or all those of a factor."""
+
+    n: Lanes
+    error_df: Lanes  # of the full model
+    starts: Numbers  # each term's first predictor, and then the number of predictors
+    forced: int  # this many of the first terms are in every model
+    costs: LaneArray  # by term, as a share of the total sum of squares; negative if it has none
+    threshold_share: Lanes  # of ridge's threshold, that applies to this sample
     cross: LaneArray  # centred
+    scales: LaneArray  # which turn `cross` into correlations
+    full: LaneArray  # the least-squares weights of all the predictors, and then their RSS
+    # Only a sample that the engine drew has the rest
+    drawn: bool
+    cholesky: LaneArray  # of `cross`
     uncentred: LaneArray
     means: LaneArray
-    validities: LaneArray  # each predictor's correlation with the criterion
-    full: LaneArray  # the least-squares weights of all the predictors
-    # These two are made when a method first asks for them.
-    traces: LaneArray
-    best: LaneArray
-    made: LaneArray
+
+    @classmethod
+    def blank(cls, n: int, p: int) -> "Sample":
+        cross, cholesky, uncentred = aligned(3, p + 1, p + 1)
+        scales, full, means = aligned(3, p + 1)
+        return cls(
+            n=np.full(WIDTH, float(n)),
+            error_df=np.full(WIDTH, n - p - 1.0),
+            starts=np.arange(p + 1),
+            forced=0,
+            costs=np.full((p, WIDTH), -1.0),
+            threshold_share=np.ones(WIDTH),
+            cross=cross,
+            scales=scales,
+            full=full,
+            drawn=True,
+            cholesky=cholesky,
+            uncentred=uncentred,
+            means=means,
+        )
 
 
-@lanewise
-def new_sample(n: int, p: int) -> Sample:
-    cross, uncentred = empty((p + 1, p + 1)), empty((p + 1, p + 1))
-    means, validities, full = empty((p + 1,)), empty((p,)), empty((p,))
-    traces, best = empty((_TRACES, p, TRACE_STEPS)), empty((p + 1,))
-    made = empty((_SEARCH + 1,))
-    return Sample(n, cross, uncentred, means, validities, full, traces, best, made)
+class Fit(NamedTuple):
+    limits: LaneArray  # of the F tests: by fit, and then as `Options.limits` gives them
+    # The result
+    kept: LaneArray
+    weights: LaneArray  # and then the constant
+    moves: LaneArray  # while there is room, each term that a stepwise rule moved, or NONE
+    # Work that is done when a rule first asks for it, and then serves every other
+    done: Numbers  # 1 for each kind of trace, and for each part of the search (see subsets.py)
+    traces: LaneArray  # by kind, summary and term (see ridge.py)
+    priced: LaneArray  # for each price searched, itself and its subset; then the bit of each rank
+    by_size: LaneArray  # the terms' charges; and by size, the least loss and its subset's code
+    partial: LaneArray  # a matrix for each depth of a search
+    # Scratch
+    work: LaneArray  # a matrix
+    spare: LaneArray  # vectors: enough for a ridge trace, and three more
+    places: Numbers  # a vector
+
+    @classmethod
+    def blank(cls, p: int, limits: Matrix, moves: int = 0) -> "Fit":
+        kept, weights = aligned(2, p + 1)
+        return cls(
+            limits=limits,
+            kept=kept,
+            weights=weights,
+            moves=aligned(moves),
+            done=np.zeros(TRACES + 2, np.int64),
+            traces=aligned(TRACES, 5, p),
+            priced=aligned(PRICES + 1, max(p, 2)),
+            by_size=aligned(3, p + 1),
+            partial=aligned(min(p, MAX_SEARCHED) + 2, p + 1, p + 1),
+            work=aligned(p + 1, p + 1),
+            spare=aligned(TRACE_STEPS + 4, p + 1),
+            places=np.zeros(p + 1, np.int64),
+        )
 
 
-@lanewise
-def draw_sample(draw: LaneArray, root: Matrix, sample: Sample) -> Lanes:
-    """Fill `sample` from a standard draw (see draws.py) and the population's Cholesky factor.
-
-    Returns the full model's RSS.
-    """
-    size, cross, means = len(root), sample.cross, sample.means
-    p, factor = size - 1, empty((size, size))
-    for i in range(size):
-        mean = spread(0)
-        for j in range(i + 1):
-            mean += root[i, j] * draw[size * (size + 1) // 2 + j]
-            entry = spread(0)
-            for m in range(j, i + 1):
-                entry += root[i, m] * draw[(m * (m + 1) >> 1) + j]
-            factor[i, j] = entry
-        means[i] = mean
-        for j in range(i + 1):
-            entry = spread(0)
-            for m in range(j + 1):
-                entry += factor[i, m] * factor[j, m]
-            cross[i, j] = entry
-            sample.uncentred[i, j] = entry + sample.n * mean * means[j]
-    for j in range(p - 1, -1, -1):  # the sample's own Cholesky factor gives least squares
-        weight = factor[p, j]
-        for i in range(p - 1, j, -1):
-            weight -= factor[i, j] * sample.full[i]
-        sample.full[j] = weight / factor[j, j]
-        sample.validities[j] = cross[p, j] / sqrt(cross[p, p] * cross[j, j])
-    fill(sample.made, 0.0)
-    return factor[p, p] * factor[p, p]
+def aligned(*shape: int) -> Matrix:
+    """Room for lanes that start on a cache line, which vector instructions read twice as fast."""
+    size = math.prod(shape) * WIDTH
+    spacious = np.empty(size + 8)
+    start = -spacious.ctypes.data % 64 // 8
+    return spacious[start : start + size].reshape(*shape, WIDTH)
 
 
 @in_caller
-def shared_trace(sample: Sample, uncentred: bool, raw: bool, unit: LaneArray) -> LaneArray:
-    kind = 2 * int(uncentred) + int(raw)
-    if anywhere(sample.made[kind] == 0):
-        cross = sample.uncentred if uncentred else sample.cross
-        ridge_trace(cross, unit, TRACE_KS, sample.traces[kind])
-        sample.made[kind] = spread(1)
-    return sample.traces[kind]
+def predictors_of(sample: Sample, term: int) -> range:
+    return range(sample.starts[term], sample.starts[term + 1])
 
 
 @in_caller
-def shared_search(sample: Sample) -> LaneArray:
-    if anywhere(sample.made[_SEARCH] == 0):
-        best_of_each_size(sample.cross, np.zeros(len(sample.full)), sample.best)
-        sample.made[_SEARCH] = spread(1)
-    return sample.best
+def is_first_time(fit: Fit, task: int) -> bool:
+    """Whether shared work has yet to be done for this sample. The caller must then do it."""
+    done = fit.done[task]
+    fit.done[task] = 1
+    return done == 0

@@ -5,22 +5,23 @@ Three of the 1977 defects act only here.
 
 from typing import NamedTuple
 
-from baskin77.arrays import Matrix
-from baskin77.engine.rules.lanes import Lanes, in_caller, spread, where
-from baskin77.engine.rules.linear import total
-from baskin77.engine.rules.methods import Fit, constant
-from baskin77.engine.rules.sample import Sample
-
-
-class Truth(NamedTuple):
-    correlations: Matrix
-    weights: Matrix
+from baskin77.engine.rules.lanes import (
+    LaneArray,
+    Lanes,
+    Numbers,
+    Settings,
+    in_caller,
+    spread,
+    where,
+)
+from baskin77.engine.rules.methods import lindley_prices
+from baskin77.engine.rules.sample import Fit, Sample
 
 
 class Errors(NamedTuple):
     """A fit against its sample and its population: the sums from which every score follows."""
 
-    n: int
+    n: Lanes
     size: Lanes
     prices: tuple[Lanes, Lanes]
     rss: Lanes
@@ -33,36 +34,52 @@ class Errors(NamedTuple):
 
 
 @in_caller
-def errors(sample: Sample, truth: Truth, fit: Fit, intercept: Lanes) -> Errors:
-    n, cross, weights, p = sample.n, sample.cross, fit.weights, len(fit.kept)
-    correlations, true_weights = truth
-    rss, squares, mixed = cross[p, p], spread(0), spread(0)
+def constant(means: LaneArray, weights: LaneArray) -> Lanes:
+    """The constant that puts an equation through the sample's means."""
+    p = len(means) - 1
+    value = means[p]
+    for j in range(p):
+        value -= weights[j] * means[j]
+    return value
+
+
+@in_caller
+def errors(
+    sample: Sample, settings: Settings, fit: Fit, correlations: Numbers, true_weights: Numbers
+) -> Errors:
+    cross, weights, p = sample.cross, fit.weights, len(sample.cross) - 1
+    rss = cross[p, p]
+    size, weight_error, mixed_r2 = spread(0), spread(0), spread(0)
     covariance, variance = spread(0), spread(0)
     for i in range(p):
         weight = weights[i]
-        in_sample, in_population = 0.5 * cross[i, i] * weight - cross[p, i], 0.5 * weight
+        in_sample = 0.5 * cross[i, i] * weight - cross[p, i]
+        in_population = 0.5 * weight
         for j in range(i):
             in_sample += cross[i, j] * weights[j]
             in_population += correlations[i, j] * weights[j]
         rss += 2 * weight * in_sample
         variance += 2 * weight * in_population
         covariance += weight * correlations[p, i]
-        squares += (weight - true_weights[i]) * (weight - true_weights[i])
-        mixed += weight * sample.validities[i]
-    off_centre = intercept - constant(sample.means, weights)
-    rss += n * off_centre * off_centre
-    d2 = 1 - 2 * covariance + variance
+        weight_error += (weight - true_weights[i]) ** 2
+        mixed_r2 += weight * cross[p, i] * sample.scales[i]
+        size += fit.kept[i]
+    rss += sample.n * (weights[p] - constant(sample.means, weights)) ** 2
+    prediction_error = 1 - 2 * covariance + variance
+    if not settings.no_intercept_error:
+        prediction_error += weights[p] ** 2
+    scale = sample.scales[p]
     return Errors(
-        n,
-        total(fit.kept),
-        fit.prices,
-        rss,
-        1 - mixed if fit.settings.r2_mixed_scale else rss / cross[p, p],
-        squares,
-        d2 if fit.settings.no_intercept_error else d2 + intercept * intercept,
-        covariance,
-        variance,
-        fit.settings.aliased,
+        n=sample.n,
+        size=size,
+        prices=lindley_prices(sample, settings),
+        rss=rss,
+        unexplained=1 - mixed_r2 * scale if settings.r2_mixed_scale else rss * scale**2,
+        weight_error=weight_error,
+        prediction_error=prediction_error,
+        covariance=covariance,
+        variance=variance,
+        aliased=settings.aliased,
     )
 
 
@@ -89,7 +106,7 @@ def cost2(e: Errors) -> Lanes:
 @in_caller
 def w2(e: Errors) -> Lanes:
     """Equation 1A: the squared correlation of the prediction with the criterion."""
-    return where(e.variance > 0, e.covariance * e.covariance / e.variance, 0)
+    return where(e.variance > 0, e.covariance**2 / e.variance, 0)
 
 
 @in_caller

@@ -1,136 +1,223 @@
-"""The search of all subsets. One search serves every rule that prices a predictor."""
+"""The subset whose RSS plus the price of its predictors is least.
+
+A subset's code has a bit for each term in it that is not forced, the first term's lowest.
+"""
 
 import numpy as np
 
-from baskin77.arrays import Matrix
 from baskin77.engine.rules.lanes import (
-    TAG_BITS,
+    WIDTH,
     LaneArray,
     Lanes,
-    empty,
+    anywhere,
+    by_lane,
     in_caller,
     lanewise,
-    minimum,
     spread,
-    sqrt,
-    tag_of,
-    tagged,
     where,
 )
-from baskin77.engine.rules.linear import TIE, fill
+from baskin77.engine.rules.linear import REDUNDANT, TIE, eliminate, fill, rescale
+from baskin77.engine.rules.sample import PRICES, TRACES, Fit, Sample, is_first_time, predictors_of
 
-# A loss carries its subset's code in its last bits, so that one minimum keeps both. The code has a
-# bit for each predictor left out, the first predictor's highest: a tie goes to dictionary order.
-MAX_PREDICTORS = TAG_BITS
-_GRAIN = 2.0 ** (TAG_BITS - 52)  # the relative precision that the code leaves a loss
+CHARGES, LOSSES, CODES = range(3)  # the rows of `Fit.by_size`
+_RANKING, _EVERY_SUBSET = TRACES, TRACES + 1  # places in `Fit.done`
 
 
 @lanewise
-def best_of_each_size(cross: LaneArray, charges: Matrix, best: LaneArray) -> None:
-    """For each size from 0, the least loss (RSS plus the members' charges), tagged by its code."""
-    p = len(charges)
-    # partial[size]: the later variables' cross-products, given the current subset's first `size`
-    partial = empty((p + 1, p + 1, p + 1))
-    for i in range(p + 1):
-        for j in range(i + 1):
-            partial[0, i, j] = cross[i, j]
-    partial[0, p, p] += TIE / _GRAIN * cross[p, p]  # so that even losses near 0 can tie
-    fill(best, np.inf)
-    _search(partial, charges, best)
-
-
-@in_caller
-def _search(partial: LaneArray, charges: Matrix, best: LaneArray) -> None:
-    p = len(charges)
-    size, code, j, members = 0, (1 << p) - 1, 0, np.empty(p, np.int64)
-    first_of_last = p - 3 if p >= 3 else p
-    while True:
-        if j < first_of_last:
-            _add(partial, size, j, charges[j])
-            members[size] = j
-            size, code, j = size + 1, code - (1 << (p - 1 - j)), j + 1
-            continue
-        _offer(best, size, code, partial[size, p, p])
-        if p >= 3:
-            _offer_last_three(best, size, code, partial[size], charges)
-        if size == 0:
-            return
-        size -= 1
-        code, j = code + (1 << (p - 1 - members[size])), members[size] + 1
-
-
-@in_caller
-def _add(partial: LaneArray, size: int, j: int, charge: float) -> None:
-    last = len(partial) - 1
-    inverse = 1 / partial[size, j, j]
-    for row in range(j + 1, last + 1):
-        ratio = partial[size, row, j] * inverse
-        for column in range(j + 1, row + 1):
-            rest = partial[size, row, column] - ratio * partial[size, column, j]
-            partial[size + 1, row, column] = rest
-    partial[size + 1, last, last] += charge
-
-
-@in_caller
-def _offer_last_three(best: LaneArray, size: int, code: int, s: LaneArray, charges: Matrix) -> None:
-    """Seven subsets in eight end in the last three predictors: do those in registers."""
-    y = len(charges)
-    a, b, c = y - 3, y - 2, y - 1
-    aa, ba, ca, ya = s[a, a], s[b, a], s[c, a], s[y, a]
-    bb, cb, cc, yb, yc, yy = s[b, b], s[c, b], s[c, c], s[y, b], s[y, c], s[y, y]
-    _offer_last_two(best, size, code, bb, cb, cc, yb, yc, yy, charges[b], charges[c])
-    inverse = 1 / aa
-    of_b, of_c, of_y = ba * inverse, ca * inverse, ya * inverse
-    bb, cb, cc = bb - of_b * ba, cb - of_c * ba, cc - of_c * ca
-    yb, yc, yy = yb - of_y * ba, yc - of_y * ca, yy - of_y * ya + charges[a]
-    _offer(best, size + 1, code - 4, yy)
-    _offer_last_two(best, size + 1, code - 4, bb, cb, cc, yb, yc, yy, charges[b], charges[c])
-
-
-@in_caller
-def _offer_last_two(
-    best: LaneArray,
-    size: int,
-    code: int,
-    bb: Lanes,
-    cb: Lanes,
-    cc: Lanes,
-    yb: Lanes,
-    yc: Lanes,
-    yy: Lanes,
-    charge_b: float,
-    charge_c: float,
+def cheapest(
+    sample: Sample, fit: Fit, price: Lanes, *, slot: int, smallest: int, own_costs: bool
 ) -> None:
-    determinant, partial_yb = bb * cc - cb * cb, yb * cc - yc * cb
-    inverse = 1 / (bb * cc * determinant)  # one slow division serves all three subsets
-    over_bb, over_cc = inverse * (determinant * cc), inverse * (determinant * bb)
-    with_c = yy + charge_c - yc * yc * over_cc
-    _offer(best, size + 1, code - 2, yy + charge_b - yb * yb * over_bb)
-    _offer(best, size + 1, code - 1, with_c)
-    _offer(best, size + 2, code - 3, with_c + charge_b - partial_yb * partial_yb * bb * inverse)
+    """Choose `fit.kept`, of at least the `smallest` size, at a price for each degree of freedom.
 
-
-@in_caller
-def _offer(best: LaneArray, size: int, code: int, loss: Lanes) -> None:
-    best[size] = minimum(tagged(loss, code), best[size])
+    Each rule has its `slot`, in which a search is remembered for the rule's next fit.
+    """
+    if sample.drawn:
+        if is_first_time(fit, _RANKING):
+            _rank(sample, fit)
+        known = fit.priced[slot]
+        if anywhere(known[0] != price):
+            known[0] = price
+            known[1] = _branch_and_bound(fit, price, 0)
+        code = known[1]
+        if smallest > 0 and anywhere(code == 0):
+            code = _branch_and_bound(fit, price, smallest)
+    else:
+        code = _cheapest_of_all(sample, fit, price, own_costs)
+    _decode(sample, code, fit.kept)
 
 
 @lanewise
-def cheapest(best: LaneArray, price: Lanes, smallest: int, largest: int, kept: LaneArray) -> None:
-    """Choose `kept` for the least loss plus `price` a predictor. A tie goes to the smaller."""
-    least, chosen = spread(np.inf), spread(0)
-    for size in range(smallest, largest + 1):
-        cost = tagged(best[size], 0) + size * price
-        better = cost + 2 * _GRAIN * best[size] < least
-        least, chosen = where(better, cost, least), where(better, best[size], chosen)
-    code = tag_of(chosen)
-    for j in range(len(kept)):
-        bit = 1 << (len(kept) - 1 - j)
-        kept[j] = where(code < bit, 1, 0)
-        code = where(code < bit, code, code - bit)
+def best_of_size(sample: Sample, fit: Fit, size: int) -> None:
+    _cheapest_of_all(sample, fit, spread(0), False)
+    _decode(sample, fit.by_size[CODES, size - sample.forced], fit.kept)
+
+
+@lanewise
+def _decode(sample: Sample, code: Lanes, kept: LaneArray) -> None:
+    fill(kept, 1.0)
+    for term in range(len(sample.starts) - 2, sample.forced - 1, -1):
+        bit = 1 << (term - sample.forced)
+        is_in = where(code >= bit, 1, 0)
+        code -= is_in * bit
+        for j in predictors_of(sample, term):
+            kept[j] = is_in
+
+
+@lanewise
+def _cheapest_of_all(sample: Sample, fit: Fit, price: Lanes, own_costs: bool) -> Lanes:
+    """This allows factors, costs and redundant predictors. A tie goes to the smaller subset."""
+    p = len(sample.cross) - 1
+    terms = len(sample.starts) - 1
+    total = sample.cross[p, p]
+    price = where(price < 2 * total, price, 2 * total)  # nothing is worth more, and digits are lost
+    is_stale = is_first_time(fit, _EVERY_SUBSET)
+    for term in range(terms):
+        cost = spread(0)
+        for j in predictors_of(sample, term):
+            cost += where(sample.cross[j, j] > 0, price, 0)
+        if own_costs:
+            cost = where(sample.costs[term] >= 0, sample.costs[term] * total, cost)
+        is_stale |= anywhere(fit.by_size[CHARGES, term] != cost - price)
+        fit.by_size[CHARGES, term] = cost - price
+    if is_stale:
+        _try_every_subset(sample, fit)
+    least, code = spread(np.inf), spread(0)
+    for size in range(terms - sample.forced + 1):
+        cost = fit.by_size[LOSSES, size] + size * price
+        is_better = cost < least - TIE * total
+        least = where(is_better, cost, least)
+        code = where(is_better, fit.by_size[CODES, size], code)
+    return code
+
+
+@lanewise
+def _try_every_subset(sample: Sample, fit: Fit) -> None:
+    """For each size, the least RSS plus charges. A tie goes to the first in dictionary order."""
+    p = len(sample.cross) - 1
+    terms = len(sample.starts) - 1
+    losses, codes, members = fit.by_size[LOSSES], fit.by_size[CODES], fit.places
+    # partial[size + 1] is for the later variables, given the current subset's first `size` terms
+    partial = fit.partial
+    fill(fit.spare[0], 1.0)
+    rescale(sample.cross, fit.spare[0], partial[1])
+    for term in range(sample.forced):
+        _partial_out(sample, term, partial[1], partial[1])
+    fill(losses, np.inf)
+    losses[0] = partial[1, p, p]
+    codes[0] = 0
+    size, code, term = 0, 0, sample.forced
+    while size > 0 or term < terms:
+        if term < terms:
+            members[size] = term
+            size += 1
+            _partial_out(sample, term, partial[size], partial[size + 1])
+            partial[size + 1, p, p] += fit.by_size[CHARGES, term]
+            code += 1 << (term - sample.forced)
+            loss = partial[size + 1, p, p]
+            is_better = loss < losses[size] - TIE * sample.cross[p, p]
+            if anywhere(is_better):
+                losses[size] = where(is_better, loss, losses[size])
+                codes[size] = where(is_better, code, codes[size])
+        else:
+            size -= 1
+            term = members[size]
+            code -= 1 << (term - sample.forced)
+        term += 1
 
 
 @in_caller
-def lindley_prices(full_rss: Lanes, p: int, cost1: float, cost2: float) -> tuple[Lanes, Lanes]:
-    """What a predictor costs under Baskin's two cost functions."""
-    return cost1 / p * sqrt(full_rss), cost2 / p * full_rss
+def _partial_out(sample: Sample, term: int, cross: LaneArray, into: LaneArray) -> None:
+    for j in predictors_of(sample, term):
+        inverse = where(cross[j, j] > REDUNDANT * sample.cross[j, j], 1 / cross[j, j], 0)
+        eliminate(cross, j, inverse, into)
+        cross = into
+
+
+@lanewise
+def _branch_and_bound(fit: Fit, price: Lanes, smallest: int) -> Lanes:
+    """Drop predictors from the full model, after Furnival and Wilson (1974).
+
+    Dropping more never lowers the RSS. So a branch is passed over if it could not win in any
+    lane, even were all the later predictors to go at no loss.
+    """
+    p = len(fit.kept) - 1
+    bits, firsts = fit.priced[PRICES], fit.places
+    code = spread((1 << p) - 1)
+    chosen, most_saved = code, spread(0)
+    depth, first, j = 0, 0, p - 1
+    while j >= 0:
+        model = fit.partial[depth]  # as `_rank` leaves it, with the saving so far in the corner
+        if j < first:
+            depth -= 1
+            first = firsts[depth]
+            code += bits[j]
+        elif depth < p - smallest and anywhere(
+            model[p, j] ** 2 < (model[p, p] + price * (p - j) - most_saved) * model[j, j]
+        ):
+            smaller = fit.partial[depth + 1]
+            eliminate(model, j, 1 / model[j, j], smaller)
+            saved = smaller[p, p] + price
+            smaller[p, p] = saved
+            code -= bits[j]
+            chosen = where(saved > most_saved, code, chosen)
+            most_saved = where(saved > most_saved, saved, most_saved)
+            firsts[depth] = first
+            depth, first, j = depth + 1, j + 1, p
+        j -= 1
+    return chosen
+
+
+@lanewise
+def _rank(sample: Sample, fit: Fit) -> None:
+    """Put in `fit.partial[0]` the inverse of the predictors' cross-products, and then the weights.
+
+    Each lane has its own order, with the predictor that is dearest to drop first. That lets the
+    search pass over its largest branches.
+    """
+    p = len(sample.cross) - 1
+    inverse, loss, rank = fit.work, fit.spare[0], fit.spare[1]
+    _invert(sample.cholesky, inverse)
+    for j in range(p):
+        inverse[p, j] = sample.full[j]
+        loss[j] = sample.full[j] ** 2 / inverse[j, j]
+        beaten = spread(0)
+        for i in range(j):
+            loses = where(loss[i] >= loss[j], 1, 0)
+            beaten += loses
+            rank[i] += 1 - loses
+        rank[j] = beaten
+    order, source, ranked = fit.places, by_lane(inverse), by_lane(fit.partial[0])
+    for lane in range(WIDTH):
+        for j in range(p):
+            place = int(by_lane(rank)[j, lane])
+            order[place] = j
+            by_lane(fit.priced)[PRICES, place, lane] = float(1 << j)
+        order[p] = p
+        for i in range(p + 1):
+            row = order[i]
+            for j in range(i + 1):
+                ranked[i, j, lane] = source[row, order[j], lane]
+    fit.partial[0, p, p] = 0
+    for slot in range(PRICES):
+        fit.priced[slot, 0] = -1  # no price has been searched
+
+
+@in_caller
+def _invert(cholesky: LaneArray, inverse: LaneArray) -> None:
+    """Both triangles of the predictors' inverse. Their Cholesky factor is inverted in place."""
+    p = len(cholesky) - 1
+    for i in range(p):
+        reciprocal = 1 / cholesky[i, i]
+        for j in range(i):
+            entry = spread(0)
+            for m in range(j, i):
+                entry -= cholesky[i, m] * cholesky[m, j]
+            cholesky[i, j] = entry * reciprocal
+        cholesky[i, i] = reciprocal
+    for i in range(p):
+        for j in range(i + 1):
+            entry = spread(0)
+            for m in range(i, p):
+                entry += cholesky[m, i] * cholesky[m, j]
+            inverse[i, j] = entry
+            inverse[j, i] = entry
