@@ -166,6 +166,11 @@ def test_only_the_chosen_methods_and_metrics_run_and_give_the_same():
     )
 
 
+def test_a_size_adds_the_best_subset_of_that_size():
+    kept = csv("--size", 3, "--method=full", "--metric=predictors").groupby("method")["value"]
+    assert kept.mean().to_dict() == pytest.approx({"full": 10, "best": 3})
+
+
 def test_with_no_sign_rule_and_no_threshold_ridge_drops_nothing():
     kept = csv(
         "--no-ridge-sign-rule", "--ridge-threshold", 0, "--method=ridge", "--metric=predictors"

@@ -35,7 +35,7 @@ _SCALE = click.Choice(["standardised", "raw"], False)
 @click.option("--entry", default=0.05, show_default=True, help="The level to enter.")
 @click.option("--removal", type=float, help="The level to leave.  [default: 0.10, or --entry]")
 @click.option("--stop", default="level", help="Stop forward at the `level` to enter, or at `f1`.")
-@click.option("--size", type=int, help="The number of predictors for the method `best`.")
+@click.option("--size", type=int, help="Add `best`: the best subset of this many predictors.")
 @click.option(
     "--forward-df",
     type=click.Choice(["n-p-1", "n-2"], False),

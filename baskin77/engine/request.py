@@ -153,6 +153,8 @@ def checked(
     samples = usual.samples if samples is None else samples
 
     named = names("method", method) + names("methods", methods) or list(usual.methods)
+    if options.size is not None:
+        named.append("best")
     if baselines:
         named += ["full", "ridge_ls"]
         metrics = [*metrics, "new_cost1", "new_cost2"]

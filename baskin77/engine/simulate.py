@@ -64,8 +64,12 @@ def simulate(
         Give means over the populations, as one population named "pooled".
     defects : "none", "all", or names
         The defects of the 1977 program to keep.
-    entry, forward_df : float; "n-p-1" or "n-2"
-        The level of forward's F test, and its degrees of freedom.
+    entry, removal : float
+        The levels of the F tests to enter and to leave. `removal` is .10, or `entry` if larger.
+    forward_df, stop : "n-p-1" or "n-2"; "level" or "f1"
+        The degrees of freedom of forward's test; and whether it stops at `entry`, or when F < 1.
+    size : int
+        Add the method `best`, which finds the best subset of this many predictors.
     cost1, cost2 : float
         C in the two costs of p predictors out of K: C (p/K) sqrt(RSS), and C (p/K) RSS.
     ridge_threshold, ridge_threshold_at : float; "any", "zero", "one" or "all"
