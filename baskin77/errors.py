@@ -1,7 +1,7 @@
 """The one error that bad input raises, and the checks that most inputs share."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from numbers import Integral, Real
 from typing import Any
 
@@ -64,3 +64,12 @@ def listed(items: Iterable[object]) -> str:
     """Names as a sentence lists them: a, b and c."""
     *others, last = map(str, items)
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def numbered(noun: str, labels: Sequence[object], most: int = 8) -> str:
+    """Such as "line 3", "lines 3 and 4", or the first few "and 20 more"."""
+    if len(labels) == 1:
+        return f"{noun} {labels[0]}"
+    if len(labels) > most + 1:
+        labels = [*labels[:most], f"{len(labels) - most:,} more"]
+    return f"{noun}s {listed(labels)}"

@@ -14,8 +14,10 @@ from scipy import stats
 
 import baskin77
 from baskin77.engine.rules.methods import USUAL
+from baskin77.inputs.table import Dialect
+from baskin77.inputs.variables import Columns
+from baskin77.selection.data import load
 from baskin77.selection.estimates import olkin_pratt
-from baskin77.selection.folds import fold_of_each_row
 from tests import reference
 from tests.helpers import DATA, ROOT, cli, least_squares, python, refusal
 
@@ -147,8 +149,7 @@ def test_validation_applies_the_first_samples_weights():
 
 def by_refitting(data, count, **options):
     """Each method's cross-validated error, by selecting afresh on each fold's other rows."""
-    columns = [data[name].to_numpy() for name in data]
-    folds = fold_of_each_row(columns, np.ptp(columns, axis=1), count)
+    folds = load(data, Columns("y"), n=None, dialect=Dialect(), folds=count).folds.fold_of_row
     errors = []
     for fold in range(count):
         result = baskin77.select(data[folds != fold], "y", folds=0, **options)

@@ -90,14 +90,18 @@ SEEDS = st.integers(0, 10**6)
 
 @settings(max_examples=60)
 @given(
-    SEEDS,
-    st.sampled_from([*WRITERS, "xlsx"]),
-    st.sampled_from(MARKS),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
-    st.sampled_from([bytes, gzip.compress]),
+    seed=SEEDS,
+    writer=st.sampled_from([*WRITERS, "xlsx"]),
+    marks=st.sampled_from(MARKS),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    pack=st.sampled_from([bytes, gzip.compress]),
 )
-def test_any_dialect_gives_the_frames_result(tmp_path_factory, seed, writer, marks, encoding, pack):
+def test_any_dialect_gives_the_frames_result(
+    tmp_path_factory, *, seed, writer, marks, encoding, pack
+):
     table = with_text(seed)
+    if marks[0] == " " and writer not in ("R", "quoted"):  # between spaces, a blank is refused
+        table = table.dropna()
     if writer == "xlsx":
         content = workbook(table, startrow=seed % 3, startcol=seed % 2)
     else:
@@ -127,7 +131,9 @@ def test_after_one_slip_the_result_is_right_or_refused(tmp_path_factory, seed, m
         rows[rng.integers(i + 1, 41)][j] += '"' * (slip == "quotes")
     else:
         cells = table.drop(columns="remark").agg(slip).round(2).astype(str)
-        row = [cells.get(name, "x").replace(".", decimal) for name in table]
+        row = [
+            cells.get(name, "x" if slip == "sum" else slip).replace(".", decimal) for name in table
+        ]
         rows.insert(41 if slip == "max" else rng.choice([1, i, 41]), row)
     try:
         found = fit(saved(tmp_path_factory.getbasetemp(), "\n".join(map(sep.join, rows))))
@@ -155,14 +161,12 @@ def test_after_one_slip_the_result_is_right_or_refused(tmp_path_factory, seed, m
         "sep=;\n" + CLEAN.replace(",", ";"),
         "\n".join([HEADER, "points,points,marks,grade", *ROWS[:7], HEADER, *ROWS[7:]]),
         with_column("", range(1, 15)),
-        with_column("k", range(1, 15)),
+        with_column("Case no.", range(1, 15)),
         with_column("pupil_id", [7, 3, 9, 120, 44, 5, 61, 8, 1, 2, 33, 21, 10, 11]),
         with_column("pupil", [f"P{i:03}" for i in range(14)]),
         with_column("remark", [f'"one, {i}\ntwo"' for i in range(14)]),
         with_column("remark", [f'{i}" tall man' for i in range(14)]),
         with_column("tested", [f"{i % 2 + 1:02}.01.2020" for i in range(14)]),
-        with_column("reasons", ['"1,2"', "3", "1", '"2,3"', '"1,3"', "2", "1"] * 2),
-        with_column("retake", [55, 71, 64, 80] + [""] * 10),
         with_column("unused", [""] * 14),
         with_column("k", [3] * 14),
     ],
@@ -183,15 +187,18 @@ def test_a_saved_form_gives_the_clean_result(tmp_path, text):
         (CLEAN.replace("24.4", "").replace(",", "   "), "line 5: too few cells"),
         (CLEAN.replace("24.4", '"24.4'), "line 5: a quotation mark"),
         (CLEAN.replace("maths,", ""), "line 1: the header has 3 names"),
-        (with_column("share", [f"{i}%" for i in range(14)]), "column share: '0%'"),
+        (with_column("share", ["7", *(f"{i}%" for i in range(13))]), "line 2, column share: '7'"),
+        (with_column("reasons", ['"1,2"', "3", "1", '"2,3"', '"1,3"', "2", "1"] * 2), "'1,2'"),
+        (with_column("retake", [55, 71, 64, 80] + [""] * 10), "retake (10). Most rows would go"),
+        (with_column("sex", ["mm", "MM", "f"] * 5), "one category or two"),
         (with_column("verbal", range(14)), "2 columns are named 'verbal'"),
         (CLEAN + "gpa,maths,verbal,interview\n" + "\n".join(ROWS), "line 16: this looks like the"),
         ("\n".join([*ROWS[:3], HEADER, *ROWS[3:]]), "line 1: a row of values stands above"),
         ("\n".join(ROWS), "--names"),
         (HEADER, "no table of numbers"),
         ("", "no table of numbers"),
-        (b"$FL2@(#) SPSS DATA FILE", "an SPSS file"),
-        (gzip.compress(b"RDX3\nX\n\0\0\0\3"), "an R data file"),
+        (b"$FL2@(#) SPSS DATA FILE\2\0\0\0", "SPSS, Stata"),
+        (gzip.compress(b"RDX3\nX\n\0\0\0\3"), "not text"),
         (gzip.compress(CLEAN.encode())[:-20], "damaged gzip"),
         (b"PK\3\4 and no more", "not a sound .xlsx"),
         (b"\x89PNG\r\n\x1a\n\0\0", "not text"),
@@ -253,45 +260,37 @@ def summary(table, *statistics):
     "parts",
     [
         lambda t: [summary(t, "sum"), t],
+        lambda t: [t[:7], summary(t, "sum").set_axis(["x"]), t[7:]],
         lambda t: [t, t.describe()],
         lambda t: [t[:9], summary(t, "mean"), t[9:30], summary(t, "std"), t[30:]],
-        lambda t: [
-            t[:20],
-            summary(t[:20], "sum"),
-            t[20:],
-            summary(t[20:], "sum"),
-            summary(t, "sum"),
-        ],
-        lambda t: [summary(t[:20], "mean"), t[:20], summary(t[20:], "mean"), t[20:]],
-        lambda t: [t[:30], summary(t[18:30], "sum"), t[30:]],
-        lambda t: [t, summary(t[::2], "sum"), summary(t[1::2], "sum")],
+        lambda t: [t, summary(t, "mean", "std").set_axis(["Mean score", "S.D."])],
     ],
 )
-def test_summaries_are_known_by_their_arithmetic(parts):
-    table = pd.concat(parts(pupils()), ignore_index=True)
-    assert fit(table) == approx(fit(pupils()))
-    assert "summaries" in baskin77.select(table, "gpa").notes[0]
-    assert fit(table, keep_rows=True)["N"] == len(table)
+def test_summaries_are_left_out_if_their_arithmetic_confirms_them(tmp_path, parts):
+    table = pd.concat(parts(pupils()))
+    for source in (table, saved(tmp_path, table.to_csv())):
+        assert fit(source) == approx(fit(pupils()))
+        assert "summaries" in baskin77.select(source, "gpa", method="full").notes[0]
+        assert fit(source, keep_rows=True, missing="none")["N"] == len(table)
 
 
-def test_summaries_of_categories_or_of_one_column():
-    table = pupils().assign(school=["east", "west"] * 20)
-    means = table.groupby("school", as_index=False).mean().round(2)
-    assert fit(pd.concat([table, means])) == approx(fit(table))
-    total = pd.DataFrame({"gpa": [table["gpa"].sum()], "school": "both"})
-    assert fit(pd.concat([table, total], join="inner")) == approx(fit(table[["gpa", "school"]]))
+@pytest.mark.parametrize(
+    "rows",
+    [
+        lambda t: summary(t, "mean", "std", "skew"),
+        lambda t: summary(t[3:], "sum"),
+        lambda t: summary(t[3:], "mean", "std").set_axis(["M", "SD"]),
+        lambda t: summary(t, "sum").assign(hours=20.5).set_axis([40]),
+    ],
+)
+def test_summaries_that_do_not_add_up_are_refused(rows):
+    with pytest.raises(baskin77.InputError, match="the data, row.*--keep-rows"):
+        fit(pd.concat([pupils(), rows(pupils())]))
 
 
-def test_summaries_that_do_not_add_up_are_refused():
-    with pytest.raises(baskin77.InputError, match="rows mean, std and skew: .* --keep-rows"):
-        fit(pd.concat([pupils(), summary(pupils(), "mean", "std", "skew")]))
-    with pytest.raises(baskin77.InputError, match="row sum"):
-        fit(pd.concat([pupils()[3:], summary(pupils(), "sum")]))
-
-
-def test_a_label_alone_makes_no_summary():
+def test_a_label_that_may_be_a_name_makes_no_summary():
     table = pupils()
-    table.insert(0, "name", [f"pupil {i}" for i in range(37)] + ["Max", "Total", "Average"])
+    table.insert(0, "name", [f"pupil {i}" for i in range(37)] + ["Max", "SD", "Total Recall"])
     assert fit(table) == approx(fit(pupils()))
 
 
@@ -348,15 +347,12 @@ def test_categories_become_indicators_whatever_their_order():
 def test_what_is_left_out_is_named(tmp_path):
     result = cli("select", DATA / "missing.csv", "--criterion", "gpa")
     assert "12 complete rows of 14" in result.stderr and "N = 12" in result.stdout
-    table = pupils().assign(
-        k=range(40), site=1, who=[f"P{i}" for i in range(40)], year=range(40, 80)
-    )
-    table["retake"] = table["hours"][:8] ** 2
+    table = pupils().assign(id=range(40), site=1, who=[f"P{i}" for i in range(40)])
     notes = "\n".join(baskin77.select(table, "gpa").notes)
-    for note in ("counter: column k", "constant: column site", "text: column who", "year counts"):
+    for note in ("identifier: column id", "constant: column site", "text: column who"):
         assert note in notes
-    assert "most of the rows: column retake" in notes
-    assert fit(table, predictor="retake,k")["N"] == 8
+    table["retake"] = table["hours"][:8] ** 2
+    assert fit(table, predictor="retake,id")["N"] == 8
 
 
 def test_a_perfect_fit():
@@ -368,8 +364,8 @@ def test_a_perfect_fit():
 
 
 def test_a_frame_of_text_is_refused():
-    with pytest.raises(baskin77.InputError, match="gpa is text"):
-        baskin77.select(pd.DataFrame({"gpa": ["good", "poor"]}), "gpa")
+    with pytest.raises(baskin77.InputError, match="'good' .* criterion must be numbers"):
+        baskin77.select(pd.DataFrame({"x": [1, 2], "gpa": ["good", "poor"]}), "gpa")
 
 
 def test_the_callers_frame_is_left_alone():

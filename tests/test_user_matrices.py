@@ -33,7 +33,7 @@ WITHOUT_UNITS = [
     LOWER.to_string(na_rep=""),
     LOWER.T.to_string(na_rep=""),
     LOWER.to_csv(na_rep="-"),
-    LOWER.reset_index().iloc[:, ::-1].assign(remark="see text").to_csv(index=False),
+    LOWER.iloc[::-1].to_csv(),
     "a b c y\n-.1\n.2 .3\n.4 .5 .25",
     "a,b,c,y\n-.1,.2,.4\n.3,.5\n.25",
     "a,b,c,y\n1,-.1,.2,.4\n1,.3,.5\n1,.25\n1",
@@ -42,7 +42,7 @@ WITHOUT_UNITS = [
     ",b,c,y\na,-.1,.2,.4\nb,,.3,.5\nc,,,.25",
     "Variable,1,2,3\na,,,\nb,-.1,,\nc,.2,.3,\ny,.4,.5,.25",
     ",AA,BB,CC,YY\na,1\nb,-.1,1\nc,.2,.3,1\ny,.4,.5,.25,1",
-    ",(1),(2),(3),(4)\n(1) a,.81\n(2) b,-.1,.9\n(3) c,.2,.3,.77\n(4) y,.4,.5,.25,.85",
+    ",(1),(2),(3),(4)\n(1) a,(.81)\n(2) b,-.1,—\n(3) c,.2,.3,[.77]\n(4) y,.4,.5,.25,1",
     "    | a b c y\n----+----\n a | 1.0000\n b | -0.1000 1.0000\n c | 0.2000* 0.3000* 1.0000\n"
     " y | 0.4000* 0.5000* 0.2500 1.0000",
     "Correlations\n\t\ta\tb\tc\ty\n"
@@ -58,8 +58,8 @@ WITHOUT_UNITS = [
     + "Sig. (1-tailed),a,.,.2,.1,0\n,b,.2,.,0,0\nN,a,100,100,100,100\n,b,100,100,100,100",
 ]
 WITH_UNITS = [
-    "Variable,M,SD,Scale,Loading,1,2,3\n1. a,5.1,1.2,1–7,.8\n2. b,3,.9,1–5,.7,-.10 (.32)\n"
-    "3. c,12.5,4,0–20,.6,.20,.30\n4. y,7.4,2,0–10,.9,.40,.50,.25",
+    "Variable,M,SD,α,1,2,3\n1. a,5.1,1.2,.8\n2. b,3,.9,,-.10 (.32)\n"
+    "3. c,12.5,4,.6,.20,.30\n4. y,7.4,2,.9,.40,.50,.25",
     "Table 1\nMeans, SDs and correlations\nVariable,M,SD,1,2,3,4\n1. a,5.1,1.2,—\n"
     "2. b,3.0,0.9,−.10,—\n3. c,12.5,4.0,.20*,.30**,—\n4. y,7.4,2.0,.40***,.50**,.25†,—\n"
     "Note. N = 100. *p < .05",
@@ -98,10 +98,7 @@ def test_each_form_gives_the_same_equation(tmp_path, text):
     else:
         assert "--n" in refusal("select", file, "--criterion", "y")
     (population,) = load(file)
-    if population.criterion == "y":  # the last, but for one form
-        assert population.matrix == approx(R)
-    else:
-        assert "remark" in text
+    assert (population.criterion, population.matrix) == ("y", approx(R))
 
 
 def test_labels_of_several_words_between_spaces(tmp_path):
@@ -128,10 +125,13 @@ def test_a_matrix_with_units_predicts_and_validates(tmp_path):
     [
         ((DATA / "asymmetric.csv").read_text("utf-8"), "correlation of a with b"),
         ((MATRIX * 0.8).to_csv(), "must be 1"),
-        (LOWER.to_csv().replace("0.3", ""), "correlation of b with c is not a number"),
+        (LOWER.to_csv().replace("0.3", ""), "line 4: too many or too few"),
         (LOWER.to_csv().replace("0.3", "0.3o"), "line 4: '0.3o'"),
-        ("a b c y\n-.1\n.2\n.4 .5 .25", "too many or too few"),
-        ("M SD 1 2 3\n1. a 5.1 1.2\n2. Test 2 3.0 .8 .45\n3. y 7.4 2.0 .5 .3", "line 3: too many"),
+        ("a b c y\n-.1\n.2\n.4 .5 .25 .1", "is square"),
+        ("Variable,a,b,y\na,.81\nb,.2,.9\ny,.5,.3,.77", "line 2: '.81' cannot stand there"),
+        (",1,2,3\n1. a,.81\n2. b,.2,.9\n3. y,.5,.3,.77", "reliability in brackets"),
+        (",Loading,1,2\n1. a,.8\n2. b,.7,.2\n3. y,.9,.5,.3", "line 2: '.8' cannot stand there"),
+        ("M SD 1 2 3\n1. a 5.1 1.2\n2. Test 2 3.0 .8 .45\n3. y 7.4 2.0 .5 .3", "line 3"),
         (WITH_UNITS[1].replace(",0.9,", ",0,"), "SD of b"),
     ],
     ids=lambda _: "",

@@ -1,5 +1,6 @@
 """`select`: the command on a user's own data."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,27 @@ from baskin77.cli.shared import (
 )
 from baskin77.errors import InputError, one_of
 from baskin77.output import check_writable, to_json, write_whole
+
+_READING = (
+    click.option("--sep", help="The separator: a character, `tab` or `space`."),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    click.option("--names", metavar="A,B,...", help="The columns' names, if there is no header."),
+    click.option(
+        "--missing",
+        multiple=True,
+        metavar="CODE",
+        help="A code for a missing value, or `none` if 999, NA and the like are real; repeatable.",
+    ),
+    click.option("--category", multiple=True, help="This column holds categories; repeatable."),
+    click.option("--keep-rows", is_flag=True, help="Keep rows that look like totals or means."),
+)
+
+
+def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The options that settle how a user's file is read."""
+    for option in reversed(_READING):
+        command = option(command)
+    return command
 
 
 @click.command()
@@ -45,22 +67,14 @@ from baskin77.output import check_writable, to_json, write_whole
 @click.option("--folds", default=10, show_default=True, help="For cross-validation; 0 for none.")
 @click.option("--validate", type=PATH, help="A second sample, of the same kind as FILE.")
 @click.option("--predict", type=PATH, help="Predict the criterion for this file's rows.")
-@click.option("--sep", help="The separator: a character, `tab` or `space`.")
-@click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark.")
-@click.option("--names", metavar="A,B,...", help="The columns' names, if FILE has no header.")
-@click.option(
-    "--missing",
-    multiple=True,
-    metavar="CODE",
-    help="A code for a missing value, or `none` if 999 and the like are real; repeatable.",
-)
-@click.option("--keep-rows", is_flag=True, help="Keep rows that look like totals or means.")
+@reading_options
 @click.option("--trace-plot", type=PATH, help="Draw the ridge trace to a .png, .svg or .pdf file.")
 @force_option
 @json_option
 @csv_option
 def select(
     file: Path,
+    *,
     cost: tuple[str, ...],
     trace_plot: Path | None,
     force: bool,
@@ -94,13 +108,14 @@ def select(
         note(text)
     if as_json:
         equations = {name: e.to_dict() | {"n": result.n} for name, e in result.items()}
-        for name, column in () if result.predictions is None else result.predictions.items():
-            equations[name]["predictions"] = column.tolist()
+        if result.predictions is not None:
+            for name, column in result.predictions.items():
+                equations[name]["predictions"] = column.tolist()
         click.echo(to_json(equations), nl=False)
+    elif csv and result.predictions is not None:
+        print_csv(result.predictions.reset_index())
     elif csv:
-        print_csv(
-            result.weights if result.predictions is None else result.predictions.reset_index()
-        )
+        print_csv(result.weights)
     else:
         click.echo(describe(result))
 
@@ -112,9 +127,7 @@ def _costs(given: tuple[str, ...]) -> dict[str, float]:
         if name in costs:
             raise InputError(f"--cost names {name} twice")
         try:
-            costs[name] = float(value)
+            costs[name] = float(value if name else "")
         except ValueError:
-            name = ""
-        if not name:
-            raise InputError(f"--cost {text}: write NAME=VALUE, such as interview=0.02")
+            raise InputError(f"--cost {text}: write NAME=VALUE, such as interview=0.02") from None
     return costs

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from baskin77.cli.select import reading_options
 from baskin77.cli.shared import (
     PATH,
     csv_option,
@@ -27,6 +28,7 @@ _SCALE = click.Choice(["standardised", "raw"], False)
 @click.option("--observed-n", type=int, help="The N behind your matrix, if it states none.")
 @click.option("--predictor", multiple=True, help="Use only these columns; repeatable.")
 @click.option("--exclude", multiple=True, help="Leave this column out; repeatable.")
+@reading_options
 @sizes_option
 @click.option("--samples", type=int, help="Samples a condition.  [default: 200]")
 @click.option("--method", multiple=True, help="Run only this; repeatable.  [default: his four]")

@@ -45,7 +45,7 @@ def simulate(
         on 2,000 samples of your own N.
     observed_n : int
         With `criterion`, the size of the sample behind a matrix that does not state it.
-    predictor, exclude, sep, decimal, names, missing, keep_rows
+    predictor, exclude, sep, decimal, names, missing, category, keep_rows
         With `criterion`, how to read your data, as in `select`.
     n : int or list of int
         The sample sizes. By default 25, 50 and 100.

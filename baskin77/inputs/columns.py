@@ -3,94 +3,127 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from baskin77.arrays import Matrix
-from baskin77.inputs.numbers import MISSING, NO_NUMBER, Numbers, distinct_cells, is_number
+from baskin77.arrays import Mask, Matrix
+from baskin77.errors import InputError
+from baskin77.inputs.numbers import DOUBTFUL, EMPTY, Column, is_word
+from baskin77.inputs.rows import is_numeric
+from baskin77.inputs.table import Table
 
-FREE_TEXT = "names or free text"
 MAX_LEVELS = 50  # unless the column is asked for by name
+_FEW_LEVELS = 12
 
-_DATE = re.compile(r"(\d{4}-\d\d?|\d\d?([./-])\d\d?\2\d\d|\d{4}[./]\d\d?[./]\d|\d\d?:\d\d).*")
-_WITH_UNIT = re.compile(
-    r"([A-Z]{3} )?[-+<>~]? ?\d[\d.,'’ ]*(%|°?(?!st|nd|rd|th)[^\W\d]{1,3}\.?|\*+)?"
+_DATE = re.compile(
+    r"\d{4}-\d\d?\b|\d\d?([./-])\d\d?\1\d\d|\d{4}[./]\d\d?[./]\d|\d\d?:\d\d|\d+ days?,? \d|"
+    r"\d+[ -](?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|q[1-4])\b"
 )
+_AMOUNT = re.compile(r"[-−($€£¥ ]*[\d.,]+[-)$€£¥% ]*")  # such as (6.2) or €3
+_QUANTITY = re.compile(r"([A-Z]{3} )?\W*\d[\d.,'’ ]*(?!st|nd|rd|th|[a-fA-Z]$)[^\W\d]{0,4}\W*")
 _IDENTIFIER = re.compile(r"(?i:(.*[\W_])?id|id[\W_].*|unnamed: 0|row\W?names?)|.*[a-z]I[Dd]")
 # These could also name a measurement.
 _SERIAL = re.compile(
     r"(?i)(row|case|obs|record|subj(ect)?|participant|respondent|student|pupil|patient|person|"
-    r"serial)?[\W_]*(id|no|nr|num|number|index)?\.?"
+    r"serial)[\W_]*(id|no|nr|num|number)?\.?|(no|nr|num|number)\.?|#|index"
 )
-_CODE = re.compile(r"-?(9+[78]?|88+|77+|66+)(\.9+)?|-[178]")
-_LABEL = re.compile(r"[A-Za-z]{1,2}\d+|\d+[a-fA-F]")
+_CODE = re.compile(r"-?(9+[78]?|88+|77+|66+)(\.9+)?|-[178]|-\d00+")
 
 
-class Categories(NamedTuple):
-    levels: list[str]  # sorted, so the first is the reference whatever the order of the rows
+class Factor(NamedTuple):
+    levels: list[str]  # sorted
     codes: np.ndarray  # each row's level, or -1 if it is missing
 
 
-def read_categories(column: pd.Series, missing: Collection[str]) -> Categories:
-    rows, cells = distinct_cells(column)
-    blank = MISSING | {code.lower() for code in missing}
-    counts = np.bincount(rows % len(cells), minlength=len(cells)).tolist()
-    uses: Counter[str] = Counter()
-    for i, cell in enumerate(cells):
-        # pandas turns whole numbers into floats when one is missing.
-        cells[i] = cell.removesuffix(".0") if is_number(cell) else cell
-        uses[cells[i]] += counts[i]
-    # Male and male are one category, in the commoner spelling. Aa and AA may well be two.
-    commonest: dict[str, str] = {}
-    level_of = {}
-    for cell in sorted((c for c in uses if c.lower() not in blank), key=lambda c: (-uses[c], c)):
-        first = commonest.setdefault(key := spelling(cell), cell)
-        is_variant = len(set(key)) > 2 or key == "no" or 5 * uses[cell] < uses[first]
-        level_of[cell] = first if is_variant else cell
-    levels = sorted(set(level_of.values()), key=lambda level: (level.casefold(), level))
-    place = {level: i for i, level in enumerate(levels)}
-    return Categories(levels, np.array([place.get(level_of.get(c, ""), -1) for c in cells])[rows])
+def content(table: Table, column: Column, rows: Mask, is_named: bool) -> Column | Factor | str:
+    """Its numbers or its categories; or, unless the user named it, why it is no predictor."""
+    if not (rows & (column.stray | np.isfinite(column.values))).any():
+        return "empty"
+    is_named |= table.is_category(column.name)
+    if not is_named and _is_identifier(column, rows):
+        return "an identifier"
+    if not column.cells:
+        return column
+    counts: Counter[str] = Counter()
+    uses = np.bincount(column.codes[rows] + 1, minlength=len(column.cells))[1:]
+    for code in np.flatnonzero(uses).tolist():
+        counts[column.cells[code]] += int(uses[code])
+    is_dates = 2 * sum(counts[cell] for cell in counts if _DATE.match(cell)) > counts.total()
+    is_typed = table.is_category(column.name) or (
+        not table.is_file and table.frame[column.name].dtype == "category"
+    )
+    if not (is_dates or is_typed) and _holds_numbers(column, counts, rows):
+        return column
+    cause = "dates or times" if is_dates else _why_no_factor(counts)
+    return cause if cause and not is_named else _factor(table, column, counts, is_typed)
+
+
+def _is_identifier(column: Column, rows: Mask) -> bool:
+    """It is named as one, and no two of its cells are alike."""
+    is_certain = bool(_IDENTIFIER.fullmatch(column.name))
+    if not (is_certain or _SERIAL.fullmatch(column.name)):
+        return False
+    if is_certain and len(column.cells) > len(rows):
+        return True
+    known = np.sort(column.values[rows & np.isfinite(column.values)])
+    if len(known) < 3 or (known % 1).any() or not np.diff(known).all():
+        return False
+    return is_certain or known[-1] - known[0] < 2 * len(known)
+
+
+def _holds_numbers(column: Column, counts: Counter[str], rows: Mask) -> bool:
+    """Whether it is meant to. A stray cell in such a column is refused, not made a category."""
+    strays = column.codes[column.stray & rows]
+    if not len(strays):
+        return True
+    # Such as 0, 1, 2 and 3+; or 5 mg, 10 mg and placebo.
+    if len(counts) <= min(_FEW_LEVELS, counts.total() / 2) and 10 * len(strays) > counts.total():
+        used = np.flatnonzero(np.bincount(strays))
+        return all(_AMOUNT.fullmatch(column.cells[code]) for code in used)
+    words = [cell for cell in counts if is_word(cell) and not _QUANTITY.fullmatch(cell)]
+    return is_numeric(column) or 2 * len(words) < len(counts)
+
+
+def _why_no_factor(counts: Counter[str]) -> str | None:
+    kinds: Counter[str] = Counter()
+    for cell, count in counts.items():
+        kinds[spelling(cell)] += count
+    used_once = list(kinds.values()).count(1)
+    if 2 * len(kinds) > kinds.total() or 2 * used_once > len(kinds) > _FEW_LEVELS:
+        return "names or free text"
+    return f"text of over {MAX_LEVELS} kinds" if len(kinds) > MAX_LEVELS else None
 
 
 def spelling(level: str) -> str:
-    return unicodedata.normalize("NFKC", level).casefold().removesuffix(".")
+    return unicodedata.normalize("NFKC", level).casefold()
 
 
-def holds_numbers(column: pd.Series, numbers: Numbers) -> bool:
-    """Whether it is meant to. A stray cell in such a column is refused, not made a category."""
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return False
-    if column.dtype.kind in "iufb" or not numbers.stray.any():
-        return True
-    strays = column[numbers.stray].head(10_000).astype(str).str.strip().value_counts()
-    plain = np.isfinite(numbers.values)
-    levels = len(strays) + len(np.unique(numbers.values[plain]))
-    is_common = 10 * numbers.stray.sum() > len(column) or strays.index.str.contains(r"\d").all()
-    if levels <= min(12, len(column) / 2) and strays.max() > 1 and is_common:
-        return False  # such as 0, 1, 2 and 3+; or 7A, 7B and 8A
-    if strays.sum() > 2 and all(map(_LABEL.fullmatch, strays.index)):
-        return False  # such as families 135, 136 and 136A
-    if plain.sum() > numbers.stray.sum():
-        return True
-    units = {m[2] for cell in strays.index if (m := _WITH_UNIT.fullmatch(cell))}
-    quantities = sum(strays[[bool(_WITH_UNIT.fullmatch(cell)) for cell in strays.index]])
-    is_date = _DATE.fullmatch(strays.index[0])
-    return len(units) == 1 and units != {None} and 2 * quantities > strays.sum() and not is_date
-
-
-def why_no_category(categories: Categories) -> str | None:
-    counts = np.bincount(categories.codes[categories.codes >= 0])
-    levels = [level for level in categories.levels if level.lower() not in NO_NUMBER]
-    if 2 * sum(bool(_DATE.fullmatch(level)) for level in levels[:100]) > len(levels[:100]):
-        return "dates or times"
-    if 2 * len(counts) > counts.sum() or 2 * (counts == 1).sum() > len(counts) > 2:
-        return FREE_TEXT
-    if len(counts) > MAX_LEVELS:
-        return f"text of over {MAX_LEVELS} kinds"
-    return None
+def _factor(table: Table, column: Column, counts: Counter[str], is_typed: bool) -> Factor:
+    """Male and male are one level, in the commoner spelling. Aa and AA may well be two."""
+    missing = table.dialect.missing | (EMPTY if table.is_file else {""})
+    cells = [cell for cell in sorted(counts) if cell.lower() not in missing]
+    level_of = {}
+    commonest: dict[str, str] = {}
+    for cell in sorted(cells, key=counts.__getitem__, reverse=True):
+        if cell.lower() in DOUBTFUL and table.is_file and not table.dialect.all_real:
+            raise InputError(
+                f"{table.at(column.codes == column.cells.index(cell), column.name)}: '{cell}' "
+                f"could be a category or a missing value; give --missing none or --missing '{cell}'"
+            )
+        key = cell if is_typed else spelling(cell)
+        level_of[cell] = commonest.setdefault(key, cell)
+        if level_of[cell] != cell and re.fullmatch(r"(.)\1+|((.)\3)+", key):
+            raise InputError(
+                f"{table.place}, column {column.name}: '{cell}' and '{level_of[cell]}' could be "
+                f"one category or two; spell them alike, or give --category '{column.name}' for two"
+            )
+    levels = sorted(commonest.values(), key=lambda level: (level.casefold(), level))
+    if len(levels) < len(cells):
+        table.notes.append(f"In column {column.name}, letter case is ignored.")
+    place = {level: i for i, level in enumerate(levels)}
+    codes = np.array([place.get(level_of.get(cell, ""), -1) for cell in column.cells], np.int32)
+    return Factor(levels, codes[column.codes])
 
 
 def is_constant(values: Matrix) -> bool:
@@ -99,62 +132,29 @@ def is_constant(values: Matrix) -> bool:
     return bool(high - low <= 1e-15 * max(-low, high))
 
 
-def is_identifier(name: str) -> bool:
-    return bool(_IDENTIFIER.fullmatch(name))
-
-
-def numbers_the_rows(name: str, values: Matrix) -> bool:
-    """It counts them from 0 or 1; or it is named as an identifier, and no two are alike."""
-    if (is_identifier(name) or _SERIAL.fullmatch(name)) and len(values) > 2:
-        known = np.sort(values[~np.isnan(values)])
-        is_serial = is_identifier(name) or known[-1:].sum() - known[:1].sum() < 2 * len(known)
-        return bool(is_serial and (known % 1 == 0).all() and np.diff(known).all())
-    return len(values) >= 10 and counts_from(values) in (0, 1)
-
-
-def counts_from(values: Matrix) -> float | None:
-    """Where a column starts, if it goes up by 1 from row to row."""
-    if (abs(np.diff(values[:50]) - 1) > 0).any():
-        return None
-    starts = (values - np.arange(len(values)))[~np.isnan(values)]
-    return float(starts[0]) if len(starts) > 2 and (starts == starts[0]).all() else None
-
-
 def missing_code(values: Matrix) -> float | None:
-    """A value such as -99 or 9999 that lies far outside the rest of its column."""
-    ends = np.fmin.reduce(values, initial=np.nan), np.fmax.reduce(values, initial=np.nan)
-    if not any(map(_is_code, ends)):
+    """A value such as -99, or any whole number that recurs, far outside the rest of its column."""
+    ends = [values.min(), values.max()]
+    # Ends that are near a sample of the rest are near the whole.
+    sample = np.r_[values[:: len(values) // 1000 + 1], ends, ends]
+    if np.ptp(sample) < 4 or (_far_end(sample) is None and len(np.unique(sample)) > 8):
         return None
-    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
-    return _high_code(distinct, counts) or _high_code(distinct[::-1], counts[::-1])
+    return _far_end(values)
 
 
-def _is_code(value: float) -> bool:
-    return bool(_CODE.fullmatch(f"{value:.12g}"))
-
-
-def _high_code(distinct: Matrix, counts: np.ndarray) -> float | None:
-    """The last of the distinct values, if it is a code. Other codes may come just before it."""
-    code = float(distinct[-1])
-    for taken in range(1, min(5, len(distinct) - 1)):
-        if not _is_code(nearest := distinct[-taken]) or nearest * code < 0:
-            break
-        rest, repeats, top = distinct[:-taken], counts[-taken:].sum(), counts[-taken - 1]
-        spread, gap = abs(rest[-1] - rest[0]), abs(nearest - rest[-1])
-        if nearest < 0 <= rest.min():  # in a column that cannot be negative
-            far = nearest <= -9 or (gap >= max(3, spread / 4) and len(rest) > 4)
-        elif abs(nearest) < 10:  # beside a short scale, and not one of a few equally common doses
-            is_scale = (abs(np.diff(rest)) == 1).all() and top >= max(
-                3, counts.sum() / 20 / repeats
-            )
-            is_rare = repeats < counts.sum() / (len(rest) + 2)
-            far = is_scale and is_rare and gap >= max(4, spread / 2)
-        else:  # a long tail thins out, so its last gap is not far wider than those before
-            tail = abs(rest[-1] - rest[-3]) if len(rest) >= 8 else 0
-            is_wide = gap > 1.5 * spread or (
-                gap > spread / 2 and (repeats > 2 or 0 < 10 * tail < gap)
-            )
-            far = is_wide and gap > max(4 * tail, 10)
-        if far:
-            return code
+def _far_end(values: Matrix) -> float | None:
+    distinct, counts = np.unique(values.astype(float), return_counts=True)
+    for ordered, repeats in ((distinct, counts[0]), (distinct[::-1], counts[-1])):
+        end = float(ordered[0])
+        for taken in range(1, min(5, len(ordered) - 2)):  # such as 99, 98 and 97 together
+            code, rest = ordered[taken - 1], ordered[taken:]
+            gap, spread = abs(rest[0] - code), abs(rest[-1] - rest[0])
+            if not (code * end > 0 and _CODE.fullmatch(f"{code:.12g}")):
+                break
+            is_only_negative = code < 0 <= rest.min() and (code <= -9 or gap >= max(3, spread / 4))
+            if is_only_negative or gap >= max(4, spread / 2 if repeats > 1 else 0.8 * spread):
+                return end
+        is_recurring = repeats > 1 and end % 1 == 0 and len(ordered) > 8
+        if is_recurring and abs(ordered[1] - end) > 3 * abs(ordered[-1] - ordered[1]):
+            return end
     return None

@@ -20,7 +20,8 @@ def check_correlations(matrix: Matrix, names: Sequence[str], place: str) -> None
         (abs(matrix - matrix.T) > 1e-6, "is {:g} on one side of the diagonal and {:g} opposite"),
     )
     for wrong, cause in problems:
-        for i, j in np.argwhere(wrong):
+        if wrong.any():
+            i, j = np.argwhere(wrong)[0]
             cause = cause.format(matrix[i, j], matrix[j, i])
             raise InputError(f"{place}: the correlation of {names[i]} with {names[j]} {cause}")
     values, vectors = np.linalg.eigh(matrix[:-1, :-1])

@@ -1,19 +1,19 @@
-"""Where a table stands in a text: its separator, its rows, and which of them is the header."""
+"""Where a table stands in a file: its separator, its header, and the lines that are its rows."""
 
 import csv
-import itertools
 import re
-from collections import Counter
+import statistics
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from baskin77.errors import InputError
-from baskin77.inputs.numbers import is_number, is_word
+from baskin77.errors import InputError, numbered
+from baskin77.inputs.numbers import as_text, is_number, is_word
 from baskin77.inputs.text import Text
 
 SPACES = " "  # as a separator: any run of spaces and tabs
-_HEAD_LINES, _HEAD_BYTES = 120, 500_000
-_SEVERAL_NUMBERS = re.compile(r"(?!-?\d{1,3}( \d{3})+([.,]\d*)?$)[-+.\d*]+( [-+.\d*]+)+")
+HEAD_LINES = 120
+HEAD_CHARACTERS = 500_000
+_FOOTNOTE = re.compile(r"[*#†]|\D*:|(\S+ ){2}")
 
 
 class Row(NamedTuple):
@@ -22,54 +22,36 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def split(lines: Iterable[str], separator: str, place: str, runs: bool = True) -> Iterator[Row]:
-    """Lines, without their ends, as rows. With `runs` off, each single space separates."""
-    if separator == SPACES and runs:
+class Header(NamedTuple):
+    names: list[str]  # "" for a column that has none
+    start: int  # the first line below it
+    notes: list[str]
+
+
+def split(lines: Iterable[str], separator: str, place: str) -> Iterator[Row]:
+    if separator == SPACES:
         lines = (line.replace("\t", " ").strip(" ") for line in lines)
-    reader = csv.reader(
-        # The extra line shows whether the last quote was closed.
-        (line + "\n" for line in itertools.chain(lines, ["\0"])),
-        delimiter=separator,
-        skipinitialspace=runs or separator != SPACES,
-    )
+    reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
-            if cells == ["\0"]:
-                return
-            if cells and "\0" in cells[-1]:
-                break
             yield Row(line, reader.line_num, cells)
             line = reader.line_num + 1
     except csv.Error:
-        pass
-    raise InputError(
-        f"{place}, line {line}: a quotation mark opens a cell and none closes it, or the cell is "
-        "far too long; remove the mark"
-    )
+        raise InputError(
+            f"{place}, line {line}: a quotation mark is never closed, or the kind of line end "
+            "changes; mend it"
+        ) from None
 
 
-def tidy(cells: Iterable[str]) -> list[str]:
-    return [" ".join(cell.split()) for cell in cells]
+def filled_rows(rows: Iterable[Row]) -> list[Row]:
+    """Those that are not empty, with their cells as tidy text."""
+    tidied = (row._replace(cells=list(map(as_text, row.cells))) for row in rows)
+    return [row for row in tidied if any(row.cells)]
 
 
-def head_rows(text: Text, separator: str, runs: bool = True) -> list[Row]:
-    """The first rows that are not empty."""
-    lines = text.lines(_HEAD_LINES, _HEAD_BYTES)
-    rows = []
-    try:
-        for row in split(lines, separator, text.place, runs):
-            if any(cells := tidy(row.cells)):
-                rows.append(row._replace(cells=cells))
-    except InputError:  # the head may end inside a quoted cell; reading the whole will tell
-        pass
-    return rows
-
-
-def usual_width(rows: list[Row]) -> int:
-    with_numbers = [row for row in rows if any(map(is_number, row.cells))]
-    widths = Counter(len(row.cells) for row in with_numbers or rows)
-    return max(widths, key=lambda width: widths[width] * min(width, 5), default=0)
+def head_rows(text: Text, separator: str) -> list[Row]:
+    return filled_rows(split(text.lines(HEAD_CHARACTERS)[:HEAD_LINES], separator, text.place))
 
 
 def holds(row: Row, names: Collection[str]) -> bool:
@@ -77,48 +59,104 @@ def holds(row: Row, names: Collection[str]) -> bool:
 
 
 def find_separator(text: Text, wanted: Collection[str] = ()) -> str:
-    """The one that gives a header with a `wanted` name, splits most rows and frees most numbers."""
+    """The first that splits most lines with digits, and if possible frees a `wanted` name."""
+    lines = [line for line in text.lines(HEAD_CHARACTERS)[:HEAD_LINES] if re.search(r"\d", line)]
+    common = [s for s in "\t;|, " if 2 * sum(s in line.strip(" ") for line in lines) >= len(lines)]
+    for separator in common:
+        if any(row.cells[1:] and holds(row, wanted) for row in head_rows(text, separator)):
+            return separator
+    return common[0] if common else ","
 
-    def merit(separator: str) -> tuple[bool, bool, float]:
-        rows = head_rows(text, separator)
-        width = usual_width(rows)
-        headers = [row.cells for row in rows if holds(row, wanted)]
-        if separator == SPACES:  # these also stand inside cells, so they are the last resort
-            return any(0 <= width - len(cells) <= 1 for cells in headers), True, 0.5
-        body = [row.cells for row in rows if any(map(str.isdigit, "".join(row.cells)))]
-        clean = [c for c in body if c[1:] and not any(map(_SEVERAL_NUMBERS.fullmatch, c))]
-        numbers = sum(is_number(cell.rstrip("*")) for cells in clean for cell in cells)
-        return any(cells[1:] for cells in headers), 2 * len(clean) >= len(body), numbers
 
-    head = "".join(text.lines(_HEAD_LINES, _HEAD_BYTES))
-    return (
-        "," if text.from_workbook else max([*(s for s in "\t;|," if s in head), SPACES], key=merit)
+def find_header(
+    head: list[Row], wanted: Collection[str], given: Collection[str], place: str
+) -> Header:
+    """It is the row that holds a `wanted` name, unless the user has `given` the names."""
+    body = [row for row in head if any(map(is_number, row.cells))] or head[1:]
+    if not body:
+        raise InputError(f"{place}: no table of numbers was found")
+    width = max(statistics.multimode(len(row.cells) for row in body))
+    body = [row for row in body if len(row.cells) == width]
+    top = start = body[0].line
+
+    def merit(row: Row) -> tuple[bool, bool, int]:
+        is_wide = 0 <= width - len(row.cells) <= 1
+        return holds(row, wanted), is_wide, len(set(filter(is_word, row.cells)))
+
+    if given:
+        if len(given) != width:
+            raise InputError(f"{place}: --names gives {len(given)} names for {width} columns")
+        names = list(given)
+    elif candidates := [row for row in head if row.line < top or holds(row, wanted)]:
+        header = max(candidates, key=merit)
+        if top < header.line and 2 * sum(map(is_number, body[0].cells)) > width:
+            raise InputError(
+                f"{place}, line {top}: a row of values stands above the header, which is on "
+                f"line {header.line}; move it, or delete it"
+            )
+        top, start = header.line, header.end + 1
+        names = _widened(header, [row.cells for row in body if row.line >= start], width, place)
+    else:
+        raise InputError(f"{place}: there is no header row; give --names A,B,...")
+    titles = [row.line for row in head if row.line < top]
+    notes = [f"{place}: skipped {numbered('line', titles)}, above the table."] if titles else []
+    return Header(names, start, notes)
+
+
+def _widened(header: Row, rows: list[list[str]], width: int, place: str) -> list[str]:
+    """A name for each cell of the rows."""
+    names = header.cells
+    if not any(names[width:]) and not any(any(cells[len(names) :]) for cells in rows):
+        return (names + [""] * width)[:width]
+    # R gives no heading to its row names: distinct words, or numbers such as 7 and (again) 7.1.
+    firsts = {cells[0] for cells in rows}
+    labels = [cell for cell in firsts if cell.isdigit() or is_word(cell)]
+    if width == len(names) + 1 and len(firsts) == len(rows) < 2 * len(labels):
+        return ["", *names]
+    raise InputError(
+        f"{place}, line {header.line}: the header has {len(names)} names, but the rows have "
+        f"{width} cells; mend it, or give --names A,B,... or --sep"
     )
 
 
-def find_header(rows: list[Row], wanted: Collection[str]) -> tuple[Row | None, int]:
-    """The header, if there is one, and the line on which the values start."""
-    width = usual_width(rows)
-    full = [row.cells for row in rows if len(row.cells) == width]
-    numeric = [
-        j
-        for j, cells in enumerate(zip(*full, strict=True))
-        if sum(map(is_number, cells[1:])) > sum(map(is_word, cells[1:]))
-    ]
+def whole_rows(text: Text, header: Header, separator: str) -> tuple[dict[int, str], list[int]]:
+    """The rows below the header, by line number, and the lines of text that are left out."""
+    lines, width = text.lines(), len(header.names)
+    kept = {}
+    misfits = []
+    for row in split(lines, separator, text.place):
+        if row.end > row.line >= header.start and _swallows_rows(row, separator, width):
+            raise InputError(
+                f"{text.place}, line {row.line}: a quotation mark opens a cell that runs on to "
+                f"line {row.end}, swallowing the rows between; remove the mark"
+            )
+        if row.line < header.start:
+            continue
+        if len(row.cells) == width:
+            kept[row.line] = "\n".join(lines[row.line - 1 : row.end])
+        else:
+            misfits.append(row)
+    misfits = filled_rows(misfits)
+    last = max(kept, default=0)
+    for row in misfits:
+        if any(map(is_number, row.cells)) and not _is_footnote(row, last):
+            cause = "too many" if len(row.cells) > width else "too few"
+            raise InputError(
+                f"{text.place}, line {row.line}: {cause} cells, {len(row.cells)} where the header "
+                f"has {width}; write NA for a missing value, and quote a cell that holds the "
+                "separator"
+            )
+    return kept, [row.line for row in misfits]
 
-    def has_values(row: Row) -> bool:
-        cells = [row.cells[j] for j in numeric if j < len(row.cells)]
-        numbers = sum(map(is_number, cells))
-        is_title = 2 * sum(map(bool, row.cells)) <= width and is_word(row.cells[0])
-        return numbers > sum(map(is_word, cells)) and len(row.cells) >= width - 1 and not is_title
 
-    def merit(row: Row) -> tuple[bool, bool, int]:
-        names = set(row.cells) - {""}
-        return holds(row, wanted) and len(names) > 1, 0 <= width - len(row.cells) <= 1, len(names)
+def _swallows_rows(row: Row, separator: str, width: int) -> bool:
+    """A quoted cell may hold line breaks, but not whole rows' worth of separators."""
+    step = 1 if separator == SPACES else max(width - 1, 1)
+    counts = [cell.count(separator) for cell in row.cells if re.search(r"\d.*\n|\n.*\d", cell)]
+    return len(row.cells) != width or any(n >= width - 1 and n % step == 0 for n in counts)
 
-    first = next((row for row in rows if has_values(row)), None)
-    # Names may be numbers, such as years, and a title may hold some.
-    above = [row for row in rows if first is None or row.line < first.line]
-    named = [row for row in rows if holds(row, wanted) and merit(row)[1]]
-    header = max(above + named[:1], key=merit, default=None)
-    return header, first.line if first else 1
+
+def _is_footnote(row: Row, last_row: int) -> bool:
+    first = row.cells[0]
+    is_apart = row.line > last_row + 1
+    return row.line > last_row and is_word(first) and (is_apart or bool(_FOOTNOTE.match(first)))

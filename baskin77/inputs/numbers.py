@@ -1,145 +1,135 @@
-"""A column's cells as numbers, with its decimal mark judged from the column itself."""
+"""Cells as numbers. A file has one decimal mark, and a column has one unit."""
 
-import functools
+import math
 import re
-from collections.abc import Iterable
-from typing import NamedTuple
+import statistics
+from collections.abc import Collection, Iterable
+from decimal import Decimal
+from numbers import Real
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from baskin77.arrays import Mask, Matrix
 
-# Missing in any column; and missing among numbers, though it could name a category.
-MISSING = {"", ".", "?", "na", "n/a", "n.a.", "nan", "null", "<na>", "nat"}
-MISSING |= {"#n/a", "#nv", "#null!", "#div/0!", "#value!", "#num!"}
-NO_NUMBER = MISSING | {"-", "--", "–", "—", "none"}
-OTHER_MARK = {".": ",", ",": "."}
-MINUS_SIGNS = str.maketrans("−–‐‑", "----")
+# All of these are missing among a file's numbers. Among its categories, only EMPTY is for certain.
+EMPTY = {"", "<na>", "#n/a", "#nv", "#null!", "#div/0!", "#value!", "#num!"}
+DOUBTFUL = {".", "?", "na", "n/a", "n.a.", "nan", "null"}
+NO_NUMBER = EMPTY | DOUBTFUL | {"-", "--", "–", "—", "none"}
 
-_SPACES = " '’\u00a0\u202f"
-_WRITTEN_WITH = {
+_GROUPS = {".": ", '’", ",": ". '’"}  # what may part the thousands, for each decimal mark
+_NUMBER = {
     mark: re.compile(
         # The apostrophe is a spreadsheet's guard on text.
-        rf"'?[-+−–]?[$€£]? ?((\d+|[1-9]\d{{0,2}}([{other}{_SPACES}]\d{{3}})+)([{mark}]\d*)?"
-        rf"|[{mark}]\d+)([eE][-+]?\d+)?(\s?[€£$])?",
-        re.ASCII,
+        r"'?(?P<sign>[-+−–]?)(?P<before>[$€£¥]?) ?"
+        rf"(?P<digits>-?((\d+|[1-9]\d{{0,2}}([{groups}]\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)"
+        r"([eE][-+]?\d+)?)"
+        # A unit, but not as in 4th or 7B.
+        r" ?(?P<after>[%$€£¥]|°[CF]?|(?!st|nd|rd|th|[a-fA-Z]$)[a-zA-Zµ/]{1,5}|)"
     )
-    for mark, other in OTHER_MARK.items()
+    for mark, groups in _GROUPS.items()
 }
-_PLAIN = {
-    mark: MINUS_SIGNS | str.maketrans(mark, ".", other + _SPACES + "$€£")
-    for mark, other in OTHER_MARK.items()
-}
+_PLAIN = {mark: str.maketrans(mark, ".", groups) for mark, groups in _GROUPS.items()}
 _TRUTH = {"true": 1.0, "false": 0.0}
+_SAMPLE = 2000
 
 
-class Marks(NamedTuple):
-    """What is known of a file's decimal mark."""
-
-    given: str | None = None  # by the user
-    likely: str = "."  # the marks under which a column such as 1.234 may be read as decimals
-    certain: bool = True  # whether the other mark can only be for thousands
-
-
-class Numbers(NamedTuple):
+class Column(NamedTuple):
+    name: str
     values: Matrix  # NaN for all but numbers
     stray: Mask  # neither a number nor missing
+    cells: list[str]  # the distinct ones as text, unless it came as numbers
+    codes: np.ndarray  # each row's place among those
+    unit: str = ""
     ambiguous: str | None = None  # a cell whose mark could be for decimals or thousands
 
 
-@functools.lru_cache(10_000)
+def as_text(cell: Any) -> str:
+    """A whole number has no point, since workbooks and pandas turn integers into floats."""
+    if isinstance(cell, float):
+        return str(cell).removesuffix(".0")
+    return " ".join(str(cell).split())
+
+
+def group_name(pattern: re.Pattern[str], cell: str) -> str | None:
+    """Of the alternative in the pattern that the cell is, if any."""
+    match = pattern.fullmatch(cell)
+    return match.lastgroup if match else None
+
+
 def is_number(cell: str) -> bool:
-    return bool(_WRITTEN_WITH["."].fullmatch(cell) or _WRITTEN_WITH[","].fullmatch(cell))
+    return bool(_NUMBER["."].fullmatch(cell) or _NUMBER[","].fullmatch(cell))
 
 
 def is_word(cell: str) -> bool:
     return cell.lower() not in NO_NUMBER and not is_number(cell)
 
 
-def to_number(cell: str, mark: str) -> float:
-    if _WRITTEN_WITH[mark].fullmatch(cell):
-        return float(cell.translate(_PLAIN[mark]))
-    return _TRUTH.get(cell.lower(), np.nan)
+def to_number(cell: Any, mark: str) -> tuple[float, str]:
+    """Its value, or NaN, and its unit. A cell that came as a number is not parsed."""
+    if not isinstance(cell, str) and isinstance(cell, Real | Decimal | np.bool_):
+        return float(cell), ""
+    text = as_text(cell)
+    match = _NUMBER[mark].fullmatch(text)
+    if not match:
+        return _TRUTH.get(text.lower(), np.nan), ""
+    value = float(match["digits"].translate(_PLAIN[mark]))
+    return (value if match["sign"] in "+" else -value), match["before"] + match["after"]
 
 
-def shown_mark(cells: Iterable[str]) -> str | None:
-    """The decimal mark under which more of the cells are numbers, if there is one."""
-    cells = list(cells)
-    points, commas = (sum(bool(p.fullmatch(c)) for c in cells) for p in _WRITTEN_WITH.values())
-    return None if points == commas else "." if points > commas else ","
+def shown_mark(cells: Iterable[Any]) -> str | None:
+    """The decimal mark under which more of the text cells are numbers, if there is one."""
+    texts = [as_text(cell) for cell in cells if isinstance(cell, str)]
+    counts = {mark: sum(map(bool, map(_NUMBER[mark].fullmatch, texts))) for mark in ".,"}
+    return None if counts["."] == counts[","] else max(counts, key=counts.__getitem__)
 
 
-def lists_choices(cells: Iterable[str]) -> bool:
-    """Whether these are answers to "tick all that apply", such as 1,3 and 2 and 2,3."""
-    answers = [cell.split(",") for cell in cells if cell.lower() not in NO_NUMBER]
-    if 10 * sum(len(parts) > 1 for parts in answers) <= len(answers) or not all(
-        re.fullmatch(" ?[1-9][0-9]?", part) for parts in answers for part in parts
-    ):
-        return False
-    lists = {tuple(map(int, parts)) for parts in answers}
-    if any(len(choices) > 2 for choices in lists):
-        return True
-    # Unlike decimals, choices never repeat within a cell, and those that come last also come first.
-    pairs = [choices for choices in lists if len(choices) == 2]
-    in_order = all(first < second for first, second in pairs)
-    later, earlier = {b for _, b in pairs}, {c[0] for c in lists if in_order or len(c) == 1}
-    return (
-        len(lists) > 2
-        and later != {5}
-        and all(first != second for first, second in pairs)
-        and (later <= earlier or (in_order and max(later) <= len(later | earlier) + 1))
+def read_column(series: pd.Series, mark: str | None, missing: Collection[str]) -> Column:
+    """`missing` holds the words, in lower case, and the numbers that stand for no value."""
+    if series.dtype.kind in "iufb":
+        is_whole = series.dtype == np.int64  # so it has no gaps, and needs no copy
+        values = series.to_numpy() if is_whole else series.to_numpy(float, na_value=np.nan)
+        column = Column(series.name, values, np.isinf(values), [], np.empty(0, int))
+    else:
+        column = _read_cells(_thinned(series), mark, missing)
+    codes = [to_number(code, shown_mark([code]) or ".")[0] for code in missing if is_number(code)]
+    if codes or column.stray.any():
+        unknown = column.stray | np.isin(column.values, codes)
+        return column._replace(values=np.where(unknown, np.nan, column.values))
+    return column
+
+
+def _read_cells(series: pd.Series, mark: str | None, missing: Collection[str]) -> Column:
+    try:
+        codes, distinct = pd.factorize(series)
+    except TypeError:  # lists, say
+        codes, distinct = pd.factorize(series.astype(str))
+    cells = [*distinct.tolist(), ""]  # the last is for the code -1
+    texts = list(map(as_text, cells))
+    mark = mark or shown_mark(cells)
+    marked = (c for c in cells if isinstance(c, str) and re.search("[.,]", c) and is_number(c))
+    numbers = [to_number(cell, mark or ".") for cell in cells]
+    unit = statistics.mode([unit for value, unit in numbers if not math.isnan(value)] or [""])
+    values = np.array([value if own == unit else np.nan for value, own in numbers])
+    is_filled = np.array([text.lower() not in missing for text in texts])
+    return Column(
+        name=series.name,
+        values=values[codes],
+        stray=(is_filled & ~np.isfinite(values))[codes],
+        cells=texts,
+        codes=codes,
+        unit=unit,
+        ambiguous=None if mark else next(marked, None),
     )
 
 
-def is_long_free_text(column: pd.Series) -> bool:
-    """Whether a sample shows it, so that a great many cells need not each be looked at."""
-    if len(column) < 50_000 or column.dtype.kind != "O":
-        return False
-    cells = set(map(str, column.iloc[:: len(column) // 2000].dropna().tolist()))
-    return len(cells) > 1000 and not any(is_number(cell.strip()) for cell in cells)
-
-
-def distinct_cells(column: pd.Series) -> tuple[np.ndarray, list[str]]:
-    """Each row's place in a list of the column's texts, tidied; the last is "", for no value."""
-    try:
-        codes, cells = pd.factorize(column)
-    except TypeError:  # lists, say
-        codes, cells = pd.factorize(column.astype(str))
-    return codes, [*(" ".join(str(cell).split()) for cell in cells.tolist()), ""]
-
-
-def read_numbers(column: pd.Series, marks: Marks, missing: Iterable[str] = ()) -> Numbers:
-    """`missing` holds the user's own codes for a missing value, numbers or words."""
-    codes = {code.lower() for code in missing}
-    if column.dtype.kind in "iufb":
-        values = column.to_numpy(float, na_value=np.nan)
-        stray, ambiguous = np.isinf(values), None
-    elif is_long_free_text(column):
-        return Numbers(np.full(len(column), np.nan), column.notna().to_numpy())
-    else:
-        rows, cells = distinct_cells(column)
-        mark, ambiguous = _decimal_mark(cells, marks)
-        found = np.array([to_number(cell, mark) for cell in cells])
-        if not marks.given and lists_choices(cells[row] for row in rows[:1000]):
-            found[:] = np.nan
-        blank = NO_NUMBER | codes
-        filled = np.array([cell.lower() not in blank for cell in cells])
-        values, stray = found[rows], (filled & ~np.isfinite(found))[rows]
-    numeric_codes = [to_number(code, shown_mark([code]) or ".") for code in codes]
-    if numeric_codes or stray.any():
-        values = np.where(stray | np.isin(values, numeric_codes), np.nan, values)
-    return Numbers(values, stray, ambiguous)
-
-
-def _decimal_mark(cells: list[str], marks: Marks) -> tuple[str, str | None]:
-    if mark := marks.given or shown_mark(cells):
-        return mark, None
-    numbers = [cell for cell in cells if is_number(cell)]
-    marked = [cell for cell in numbers if "." in cell or "," in cell]
-    if not marked or marks.certain:
-        return marks.likely or ".", None
-    mark = "." if "." in marked[0] else ","
-    # Decimals of three places each, never two, among whole numbers: those would be thousands.
-    like_thousands = len(marked) < len(numbers) and len(marked) >= 30
-    return mark, marked[0] if mark != marks.likely or like_thousands else None
+def _thinned(series: pd.Series) -> pd.Series:
+    """A long column of names or dates can be no predictor, so only a sample and its end is read."""
+    step = len(series) // _SAMPLE
+    cells = set(map(as_text, series.iloc[::step])) if step > 20 else set()
+    if 2 * len(cells) < _SAMPLE or any(map(is_number, cells)):
+        return series
+    is_read = np.zeros(len(series), bool)
+    is_read[::step] = is_read[-_SAMPLE:] = True
+    return series.where(is_read)

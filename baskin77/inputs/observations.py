@@ -1,23 +1,20 @@
 """A table of observations as the variables of a regression, with a note of all that is left out."""
 
-import functools
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from baskin77.arrays import Mask, Matrix
-from baskin77.errors import InputError, listed
+from baskin77.errors import InputError, listed, numbered
 from baskin77.inputs import columns
-from baskin77.inputs.columns import Categories
-from baskin77.inputs.numbers import Numbers, is_long_free_text, lists_choices
-from baskin77.inputs.rows import observed_rows
-from baskin77.inputs.table import Table
+from baskin77.inputs.columns import Factor
+from baskin77.inputs.numbers import Column
+from baskin77.inputs.rows import is_numeric, observed_rows
+from baskin77.inputs.table import Dialect, Table, find_columns
 
 MAX_PREDICTORS = 500
-
-_COUNTER = "a row counter"
-_STRAY_HINT = "; mend it, or use --missing or --exclude"
+_MAX_COLUMNS = 550  # some of which may prove to be no predictors
 
 
 class Predictor(NamedTuple):
@@ -36,227 +33,164 @@ class Coding(NamedTuple):
 
     levels: dict[str, list[str]]  # of each column of categories, the reference first
     ranges: dict[str, tuple[float, float]]  # of each column of numbers
-    missing: tuple[str, ...]
+    units: dict[str, str]
+    dialect: Dialect
 
 
-class Observations(NamedTuple):
-    predictors: list[Predictor]  # in the order of their names
-    values: list[np.ndarray]  # each variable in the complete rows, the criterion last
-    coding: Coding
-    notes: list[str]
-
-
-def check_predictor_count(count: int, place: str, ending: str = "") -> None:
-    if not 1 <= count <= MAX_PREDICTORS:
-        how_many = f"over the limit of {MAX_PREDICTORS}" if count else "no"
-        raise InputError(f"{place}: there are {how_many} predictors{ending}")
+def check_predictor_count(count: int, place: str) -> None:
+    if count > MAX_PREDICTORS:
+        raise InputError(
+            f"{place}: there are {count:,} predictors, over the limit of {MAX_PREDICTORS}; leave "
+            "some out with --exclude, or choose some with --predictor"
+        )
 
 
 def read_observations(
-    table: Table, criterion: str, wanted: Sequence[str], named: Collection[str], keep_rows: bool
-) -> Observations:
-    """Of the `wanted` columns, those that the user `named` are never left out by a rule."""
-    if len(wanted) > 10 * MAX_PREDICTORS:
-        raise InputError(f"{table.place}: there are over the limit of {MAX_PREDICTORS} predictors")
-    numbers = {name: table.numbers(table.column(name)) for name in [criterion, *wanted]}
-    rows, notes = observed_rows(table, numbers, keep_rows)
-    _check_criterion(table, criterion, numbers[criterion], rows)
+    table: Table, criterion: str, wanted: Sequence[str], named: Collection[str]
+) -> tuple[dict[str, np.ndarray], Coding]:
+    """Each variable's numbers, or places among its levels, in the complete rows; criterion last.
 
-    found: dict[str, Numbers | Categories] = {criterion: numbers[criterion]}
-    causes: dict[str, str] = {}
-    for name in wanted:
-        if name not in named and is_long_free_text(table.column(name)):
-            causes[name] = columns.FREE_TEXT
-            continue
-        found[name], cause = _read_column(table, name, numbers[name], rows)
-        if cause == "empty" and name in named:
-            raise InputError(f"{table.place}: column {name} is empty")
-        if cause and name not in named:
-            causes[name] = cause
-    if len(causes) == len(wanted):  # with nothing else to predict from, a count must be meant
-        causes = {n: c for n, c in causes.items() if c != _COUNTER or columns.is_identifier(n)}
-    for cause in dict.fromkeys(causes.values()):
-        notes.append(
-            f"Left out, as {cause}: {_columns([n for n in causes if causes[n] == cause])}."
-        )
-    found = {name: column for name, column in found.items() if name not in causes}
+    Of the `wanted` columns, those that the user `named` are never left out by a rule.
+    """
+    if len(wanted) > _MAX_COLUMNS:
+        check_predictor_count(len(wanted), table.place)
+    find_columns(table.dialect.categories, table.names, table.place)
+    outcome = table.column(criterion)
+    if not is_numeric(outcome):
+        table.check_numbers(outcome, outcome.stray, "; the criterion must be numbers")
+        raise InputError(f"{table.place}: the criterion, {criterion}, is empty")
+    candidates = [table.column(name) for name in wanted]
+    rows = observed_rows(table, [outcome, *candidates])
 
-    absent = {name: _absent(column) & rows for name, column in found.items()}
-    for name in _sparse(absent, rows & ~absent[criterion], {criterion, *named}):
-        notes.append(
-            f"Left out, as its missing values would cost most of the rows: column {name}. "
-            "Name it with --predictor or --include to use it."
-        )
-        del found[name], absent[name]
-    complete = _complete(table, absent, rows, notes)
+    found: dict[str, Column | Factor] = {}
+    left_out: dict[str, list[str]] = {}
+    for i, name in enumerate(table.names):
+        if not name and table.frame.iloc[:, i].notna().any():
+            left_out.setdefault("having no name", []).append(str(i + 1))
+    for column in candidates:
+        content = columns.content(table, column, rows, is_named=column.name in named)
+        if isinstance(content, str):
+            left_out.setdefault(content, []).append(column.name)
+        else:
+            found[column.name] = content
+    found[criterion] = outcome
+    for cause, names in left_out.items():
+        table.notes.append(f"Left out, as {cause}: {numbered('column', names, most=30)}.")
+    values, coding = _values(table, found, _complete_rows(table, found, rows, [criterion, *named]))
+    if criterion not in values:
+        raise InputError(f"{table.place}: every complete row has the same value of {criterion}")
+    if len(values) == 1:
+        account = " ".join(table.notes)
+        raise InputError(f"{table.place}: there are no predictors; use --predictor. {account}")
+    further_levels = sum(len(levels) - 2 for levels in coding.levels.values())
+    check_predictor_count(len(values) - 1 + further_levels, table.place)
+    return values, coding
+
+
+def _complete_rows(
+    table: Table, found: dict[str, Column | Factor], rows: Mask, needed: list[str]
+) -> Mask:
+    """Gaps may cost most of the rows only in the columns that the user says are `needed`."""
+    complete, possible = rows.copy(), rows.copy()
+    gaps = {}
     for name, column in found.items():
-        if isinstance(column, Numbers):
-            _check_numbers(table, name, column, complete)
-    return _encode(table, criterion, found, complete, notes)
+        if isinstance(column, Factor):
+            absent = rows & (column.codes < 0)
+        else:
+            absent = rows & np.isnan(column.values) & ~column.stray
+        if absent.any():
+            gaps[name] = np.count_nonzero(absent)
+            complete &= ~absent
+            if name in needed:
+                possible &= ~absent
+    used, total = np.count_nonzero(complete), np.count_nonzero(rows)
+    account = f"{table.place}: {used:,} complete rows of {total:,}"
+    if gaps:
+        worst = [f"{name} ({gaps[name]:,})" for name in sorted(gaps, key=lambda name: -gaps[name])]
+        account += f"; values are missing in {numbered('column', worst)}"
+        table.notes.append(f"{account}.")
+    if 2 * used < np.count_nonzero(possible):
+        raise InputError(
+            f"{account}. Most rows would go: leave out the emptiest columns with --exclude, or "
+            "name those that are worth it with --predictor"
+        )
+    if used < 3 or used <= len(found) < total / 2:
+        raise InputError(f"{account}. That is too few for a regression")
+    return complete
+
+
+def _values(
+    table: Table, found: dict[str, Column | Factor], rows: Mask
+) -> tuple[dict[str, np.ndarray], Coding]:
+    """Of the columns that vary in these rows."""
+    taken = slice(None) if rows.all() else rows
+    values = {}
+    coding = Coding(levels={}, ranges={}, units={}, dialect=table.dialect)
+    for name, column in found.items():
+        if isinstance(column, Factor):
+            codes = column.codes[taken]
+            is_present = np.bincount(codes) > 0
+            levels = [column.levels[i] for i in np.flatnonzero(is_present)]
+            if len(levels) > 1:
+                values[name] = (np.cumsum(is_present, dtype=np.int32) - 1)[codes]
+                coding.levels[name] = levels
+            continue
+        numbers = column.values[taken]
+        _check_numbers(table, column, rows, numbers)
+        coding.ranges[name] = float(numbers.min()), float(numbers.max())
+        coding.units[name] = column.unit
+        if not columns.is_constant(np.array(coding.ranges[name])):
+            values[name] = numbers
+    if constant := [name for name in found if name not in values]:
+        table.notes.append(f"Left out, as constant: {numbered('column', constant, most=30)}.")
+    if units := [f"{name} in {unit}" for name, unit in coding.units.items() if unit]:
+        table.notes.append(f"Read as numbers: {listed(units)}.")
+    return values, coding
+
+
+def _check_numbers(table: Table, column: Column, rows: Mask, judged: Matrix) -> None:
+    """A missing-value code is looked for among the `judged` values."""
+    table.check_numbers(column, rows, "; mend it, or use --missing, --category or --exclude")
+    code = None if table.dialect.all_real else columns.missing_code(judged)
+    if code is not None and (wrong := rows & (column.values == code)).any():
+        raise InputError(
+            f"{table.at(wrong, column.name)}: {code:.12g} is far outside the other values. If it "
+            f"means a missing one, give --missing {code:.12g}; if it is real, give --missing none"
+        )
 
 
 def encode(
     table: Table, predictors: Sequence[Predictor], coding: Coding, rows: Mask
 ) -> tuple[Matrix, list[str]]:
     """Further rows' values, NaN if missing or of a new category; and where those categories are."""
-    values, unseen = np.empty((len(predictors), len(table.frame))), []
+    values = {}
+    unseen = []
     for name in dict.fromkeys(predictor.column for predictor in predictors):
-        places = [j for j, predictor in enumerate(predictors) if predictor.column == name]
-        if name not in coding.levels:
-            usual = np.linspace(*coding.ranges[name], 9) if name in coding.ranges else None
-            numbers = table.numbers(table.column(name))
-            values[places] = _check_numbers(table, name, numbers, rows, usual)
-            continue
-        found, codes = columns.read_categories(table.column(name), table.missing)
-        spelled = {columns.spelling(level): level for level in coding.levels[name]}
-        seen = [x if x in coding.levels[name] else spelled.get(columns.spelling(x)) for x in found]
-        for j in places:
-            indicator = [np.nan if x is None else x == predictors[j].level for x in [*seen, None]]
-            values[j] = np.array(indicator, float)[codes]
-        for row in np.flatnonzero(np.isnan(values[places[0]]) & (codes >= 0) & rows)[:1]:
-            level = found[codes[row]]
-            unseen.append(f"{table.at(row, name)}: the first sample has no category '{level}'")
-    return values, unseen
-
-
-def _check_criterion(table: Table, name: str, numbers: Numbers, rows: Mask) -> None:
-    known, strays = np.isfinite(numbers.values[rows]).sum(), numbers.stray[rows].sum()
-    if (
-        known <= strays
-        and not columns.holds_numbers(table.column(name), numbers)
-        or not known + strays
-    ):
-        cause = "text" if strays else "empty"
-        raise InputError(f"{table.place}: column {name} is {cause}; the criterion must be numbers")
-
-
-def _read_column(
-    table: Table, name: str, numbers: Numbers, rows: Mask
-) -> tuple[Numbers | Categories, str | None]:
-    """The column, and why it is no predictor, if it is none."""
-    column, own = table.column(name), numbers
-    if not rows.all():
-        column, own = column[rows], Numbers(numbers.values[rows], numbers.stray[rows])
-    if column.dtype.kind in "mM":
-        return columns.read_categories(table.column(name), ()), "dates or times"
-    if columns.holds_numbers(column, own):
-        if np.isnan(own.values[:1]).all() and np.isnan(own.values).all() and not own.stray.any():
-            return numbers, "empty"
-        return numbers, _COUNTER if columns.numbers_the_rows(name, own.values) else None
-    categories = columns.read_categories(table.column(name).where(rows), table.missing)
-    if lists_choices(categories.levels[code] for code in categories.codes[:1000] if code >= 0):
-        return categories, "lists of choices (if they are decimals, give --decimal ,)"
-    return categories, columns.why_no_category(categories) if categories.levels else "empty"
-
-
-def _absent(column: Numbers | Categories) -> Mask:
-    if isinstance(column, Categories):
-        return column.codes < 0
-    return np.isnan(column.values) & ~column.stray
-
-
-def _sparse(absent: dict[str, Mask], rows: Mask, kept: Collection[str]) -> list[str]:
-    """Columns that lack most rows, or that alone halve the number of complete ones."""
-    gaps = {name: mask[rows] for name, mask in sorted(absent.items()) if mask.any()}
-    lacking = sum(gaps.values(), np.zeros(rows.sum(), int))
-    sparse: list[str] = []
-    while len(absent) - len(sparse) > 2 and (free := [name for name in gaps if name not in kept]):
-        complete, alone = (lacking == 0).sum(), lacking == 1
-        emptiest = max(free, key=lambda name: gaps[name].sum())
-        costliest = max(free, key=lambda name: (gaps[name] & alone).sum())
-        if gaps[emptiest].mean() > 0.5 or complete < min(3, len(lacking)):
-            sparse.append(emptiest)
-        elif (gaps[costliest] & alone).sum() > complete:
-            sparse.append(costliest)
-        else:
-            break
-        lacking = lacking - gaps.pop(sparse[-1])
-    return sparse
-
-
-def _complete(table: Table, absent: dict[str, Mask], rows: Mask, notes: list[str]) -> Mask:
-    complete = rows & ~functools.reduce(np.logical_or, absent.values())
-    if counts := [f"{name} ({mask.sum():,})" for name, mask in absent.items() if mask.any()]:
-        notes.append(
-            f"{table.place}: using the {complete.sum():,} complete rows of {rows.sum():,}; "
-            f"values are missing in {listed(counts)}."
-        )
-    if complete.sum() < 3:
-        raise InputError(
-            f"{table.place}: a regression needs at least 3 complete rows, but there are "
-            f"{complete.sum()}. {' '.join(notes)}".strip()
-        )
-    return complete
-
-
-def _check_numbers(
-    table: Table, name: str, numbers: Numbers, rows: Mask, usual: Matrix | None = None
-) -> Matrix:
-    """A missing-value code is judged against the column itself, and any `usual` values."""
-    values = table.check(name, numbers, rows, _STRAY_HINT)
-    if "none" not in map(str.lower, table.missing):
-        used = values if rows.all() else values[rows]
-        code = columns.missing_code(used if usual is None else np.r_[used, usual])
-        if code is not None and code in used:
-            raise InputError(
-                f"{table.at(np.flatnonzero((values == code) & rows)[0], name)}: {code:.12g} is far "
-                f"outside the other values. If it means a missing one, give --missing {code:.12g}; "
-                "if it is real, give --missing none"
-            )
-    return values
-
-
-def _encode(
-    table: Table,
-    criterion: str,
-    found: dict[str, Numbers | Categories],
-    rows: Mask,
-    notes: list[str],
-) -> Observations:
-    taken = slice(None) if rows.all() else rows
-    variables: dict[Predictor, np.ndarray] = {}
-    levels, ranges, constant = {}, {}, []
-    for name, column in found.items():
-        if isinstance(column, Numbers):
-            values = column.values[taken]
-            ranges[name] = values.min(), values.max()
-            if columns.is_constant(np.array(ranges[name])):
-                constant.append(name)
-                continue
-            variables[Predictor(name)] = values
-            if name != criterion and len(values) >= 10 and columns.counts_from(column.values):
-                notes.append(
-                    f"Column {name} counts up by 1; if it only numbers the rows, use --exclude."
+        column = table.column(name, as_categories=name in coding.levels)
+        if name in coding.levels:
+            codes = _known_codes(column, coding.levels[name])
+            for code, level in enumerate(coding.levels[name]):
+                values[Predictor(name, level)] = np.where(codes < 0, np.nan, codes == code)
+            is_new = rows & (codes < 0) & (column.stray | np.isfinite(column.values))
+            if is_new.any():
+                cell = column.cells[column.codes[is_new.argmax()]]
+                unseen.append(
+                    f"{table.at(is_new, name)}: the first sample has no category '{cell}'"
                 )
-        elif len(present := np.flatnonzero(np.bincount(codes := column.codes[taken]))) == 1:
-            constant.append(name)
-        elif len(variables) + len(present) <= MAX_PREDICTORS + 2:
-            levels[name] = [column.levels[i] for i in present]
-            variables |= {Predictor(name, column.levels[i]): codes == i for i in present[1:]}
-            notes.append(
-                f"Column {name} has {len(present)} categories; the reference is {levels[name][0]}."
-            )
-        else:
-            raise InputError(
-                f"{table.place}: with the {len(present):,} categories of {name}, there are over "
-                f"the limit of {MAX_PREDICTORS} predictors; leave some out with --exclude"
-            )
-    if criterion in constant:
-        raise InputError(f"{table.place}: every complete row has the same value of {criterion}")
-    if constant:
-        notes.append(f"Left out, as constant: {_columns(constant)}.")
-    predictors = sorted(list(variables)[1:], key=lambda p: (p.name.casefold(), p.name))
-    check_predictor_count(len(predictors), table.place, f". {' '.join(notes)}".strip())
-    if len({predictor.name for predictor in predictors}) < len(predictors):
-        raise InputError(f"{table.place}: a column is named like another's category; rename it")
-    order = [*predictors, Predictor(criterion)]
-    return Observations(
-        predictors,
-        [variables[predictor] for predictor in order],
-        Coding(levels, ranges, table.missing),
-        notes,
-    )
+            continue
+        unit = coding.units.get(name, column.unit)
+        is_known = rows & np.isfinite(column.values)
+        if column.unit != unit and (column.unit or unit == "%") and is_known.any():
+            raise InputError(f"{table.place}: column {name} is not in the first sample's unit")
+        usual = np.linspace(*coding.ranges[name], 99) if name in coding.ranges else [0]
+        _check_numbers(table, column, rows, np.r_[column.values[is_known], usual])
+        values[Predictor(name)] = column.values
+    return np.reshape([values[each] for each in predictors], (len(predictors), len(rows))), unseen
 
 
-def _columns(names: list[str]) -> str:
-    return f"column{'s' * (len(names) > 1)} {listed(names)}"
+def _known_codes(column: Column, levels: list[str]) -> np.ndarray:
+    """Each row's place among the first sample's levels, or -1."""
+    exact = {level: i for i, level in enumerate(levels)}
+    loose = {columns.spelling(level): i for i, level in enumerate(levels)}
+    places = [exact.get(cell, loose.get(columns.spelling(cell), -1)) for cell in column.cells]
+    return np.array(places)[column.codes]

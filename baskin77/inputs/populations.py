@@ -11,8 +11,8 @@ import numpy as np
 from baskin77.arrays import Matrix
 from baskin77.errors import InputError
 from baskin77.inputs.correlations import SINGULAR, check_correlations
-from baskin77.inputs.deck import deck_in_text, read_deck
-from baskin77.inputs.text import read_text
+from baskin77.inputs.deck import deck_in_text
+from baskin77.inputs.text import Text, read_file
 from baskin77.study.design import DATA, POPULATIONS
 from baskin77.study.population import Population
 
@@ -29,7 +29,8 @@ _Found = Iterator[tuple[str | None, Matrix, list[str], str]]
 @functools.cache
 def study_deck() -> tuple[Population, ...]:
     """The bundled set of 15 populations. They are inferred: the originals were never printed."""
-    return tuple(map(Population, POPULATIONS, read_deck(BUNDLED_DECK)))
+    text = Text(BUNDLED_DECK.read_text("ascii"), str(BUNDLED_DECK))
+    return tuple(map(Population, POPULATIONS, deck_in_text(text)))
 
 
 def is_path(source: Source) -> bool:
@@ -59,8 +60,8 @@ def load(source: Source) -> list[Population]:
 
 def _matrices(source: Source) -> _Found:
     if isinstance(source, Population):
-        last = [source.criterion] if source.criterion else []
-        labels = last and [*map(str, range(1, len(source.matrix))), *last]
+        numbers = map(str, range(1, len(source.matrix)))
+        labels = [*numbers, source.criterion] if source.criterion else []
         yield source.name, source.matrix, labels, f"population {source.name}"
     elif is_path(source):
         yield from _in_file(Path(source))
@@ -77,24 +78,30 @@ def _matrices(source: Source) -> _Found:
 
 def _in_file(path: Path) -> _Found:
     """A deck; or a table of one matrix, which is named after its file."""
-    text, file = read_text(path), Path(path.stem if path.suffix.lower() == ".gz" else path.name)
-    is_table = text.from_workbook or file.suffix.lower() in {".csv", ".tsv"}
-    try:
-        matrices = [] if is_table else deck_in_text(text)
-    except InputError as error:
-        matrices, as_deck = [], error
-    for i, matrix in enumerate(matrices):
-        yield None, matrix, [], f"{text.place}: population {i + 1} (cards {6 * i + 1}-{6 * i + 6})"
-    if not matrices:
-        from baskin77.inputs.matrix import matrix_in_text
-        from baskin77.inputs.matrix_layout import NotAMatrix
-        from baskin77.inputs.table import Dialect
-
+    source = read_file(path)
+    file = Path(path.stem if path.suffix.lower() == ".gz" else path.name)
+    as_deck = None
+    if isinstance(source, Text) and file.suffix.lower() not in {".csv", ".tsv"}:
         try:
-            frame = matrix_in_text(text, Dialect()).matrix
-        except NotAMatrix as error:
-            raise InputError(str(error if is_table else as_deck)) from None
-        yield None if file.name == "-" else file.stem, frame.to_numpy(), list(frame), text.place
+            for i, matrix in enumerate(deck_in_text(source), 1):
+                yield (
+                    None,
+                    matrix,
+                    [],
+                    f"{source.place}: population {i} (cards {6 * i - 5}-{6 * i})",
+                )
+            return
+        except InputError as error:
+            as_deck = error
+    # These import pandas, which a run of a deck does without.
+    from baskin77.inputs.matrix import NotAMatrix, read_matrix
+    from baskin77.inputs.table import Dialect
+
+    try:
+        frame = read_matrix(source, Dialect(), source.place).matrix
+    except NotAMatrix as error:
+        raise InputError(str(as_deck or error)) from None
+    yield None if file.name == "-" else file.stem, frame.to_numpy(), list(frame), source.place
 
 
 def _as_matrix(source: Source) -> Matrix | None:

@@ -1,34 +1,28 @@
-"""A table as people save it. pandas parses it; this checks that every row came through whole."""
+"""A table from a file, a sheet or a DataFrame. pandas parses text, once its rows are whole."""
 
+import functools
 import io
 import re
 import warnings
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
-from baskin77.arrays import Mask, Matrix
-from baskin77.errors import InputError, listed
-from baskin77.inputs import layout
-from baskin77.inputs.layout import SPACES, Row
-from baskin77.inputs.numbers import (
-    MISSING,
-    Marks,
-    Numbers,
-    is_number,
-    is_word,
-    lists_choices,
-    read_numbers,
-    shown_mark,
-)
+from baskin77 import errors
+from baskin77.arrays import Mask
+from baskin77.errors import InputError, numbered
+from baskin77.inputs import layout, numbers
+from baskin77.inputs.layout import SPACES, Header, Row
+from baskin77.inputs.numbers import Column, as_text, is_number, is_word
 from baskin77.inputs.text import Text
-from baskin77.inputs.widths import Body, whole_rows
+from baskin77.inputs.workbook import Sheet
 
-_LISTS = "lists"  # in place of a decimal mark
-_MISSING = sorted({case(word) for word in MISSING for case in (str.lower, str.upper)} | {"NaN"})
+_SEPARATORS = {"tab": "\t", r"\t": "\t", "space": " ", r"\s+": " ", "comma": ",", "semicolon": ";"}
+_GAPS = ["", ".", "NA", "NaN", "NULL"]  # the commonest, which pandas finds faster
+# Before 3.1, pandas by default counts leading zeros among the 17 digits that it reads.
+_EXACT = {"float_precision": "round_trip"} if pd.__version__.startswith(("2.", "3.0.")) else {}
 
 
 class Dialect(NamedTuple):
@@ -37,222 +31,244 @@ class Dialect(NamedTuple):
     sep: str | None = None
     decimal: str | None = None
     names: tuple[str, ...] = ()
-    missing: tuple[str, ...] = ()
+    missing: frozenset[str] = frozenset()  # in lower case
+    all_real: bool = False  # --missing none: whatever else looks like a code is a value
+    categories: tuple[str, ...] = ()
+    keep_rows: bool = False
     names_if_no_header: bool = False  # for a second file, which may have a header of its own
+
+
+def checked_dialect(
+    *,
+    sep: str | None = None,
+    decimal: str | None = None,
+    names: Any = None,
+    missing: Any = None,
+    category: Any = None,
+    keep_rows: bool = False,
+) -> Dialect:
+    if sep is not None:
+        sep = _SEPARATORS.get(str(sep).lower(), str(sep))
+        if not re.fullmatch(r"[\t !#-*,/:-@\\^-`|~]", sep):
+            raise InputError(
+                f"the separator must be one punctuation mark, `tab` or `space`, not {sep!r}"
+            )
+    if decimal not in (None, ".", ","):
+        raise InputError(f"the decimal mark must be . or , not {decimal!r}")
+    codes = frozenset(map(str.lower, errors.names("missing", errors.one_or_several(missing))))
+    return Dialect(
+        sep=sep,
+        decimal=decimal,
+        names=tuple(errors.names("names", names)),
+        missing=codes - {"none"},
+        all_real="none" in codes,
+        categories=tuple(errors.names("category", category)),
+        keep_rows=keep_rows,
+    )
 
 
 @dataclass
 class Table:
-    frame: pd.DataFrame  # a file's index is the line number, and a column with no name is ""
+    names: list[str]  # "" for a column that has none
+    load: Callable[[], pd.DataFrame]  # put off, so that a bad request is refused at once
     place: str
-    marks: Marks = Marks()
-    missing: tuple[str, ...] = ()
-    notes: list[str] = field(default_factory=list)
+    dialect: Dialect
+    notes: list[str]
+    is_file: bool = True  # in a DataFrame, only a missing value is missing
 
-    @property
-    def names(self) -> list[str]:
-        return list(self.frame.columns)
+    @functools.cached_property
+    def frame(self) -> pd.DataFrame:
+        """A file's index is the line number."""
+        return self.load().set_axis(self.names, axis=1)
 
-    def column(self, name: str) -> pd.Series:
-        return self.frame.iloc[:, self.names.index(find_column(name, self.names, self.place))]
-
-    def rows(self, positions: Iterable[int]) -> str:
-        """Such as "lines 3 and 4"."""
-        labels = self.frame.index[list(positions)]
-        return _numbered("line" if self.frame.index.name == "line" else "row", list(labels))
-
-    def at(self, position: int, name: str) -> str:
-        return f"{self.place}, {self.rows([position])}, column {name}"
-
-    def numbers(self, column: pd.Series) -> Numbers:
-        return read_numbers(column, self.marks, self.missing)
-
-    def check(
-        self, name: str, numbers: Numbers, used: Mask | bool = True, hint: str = ""
-    ) -> Matrix:
-        """The column's values, unless one in the rows `used` is in doubt."""
-        if numbers.ambiguous:
+    def series(self, typed: str) -> pd.Series:
+        name = find_column(typed, self.names, self.place)
+        if self.names.count(name) > 1:
             raise InputError(
-                f"{self.place}, column {name}: in '{numbers.ambiguous}' the mark could be for "
-                "decimals or for thousands; give the decimal mark, as --decimal . or --decimal ,"
+                f"{self.place}: {self.names.count(name)} columns are named {name!r}; rename one, "
+                "or use --exclude"
             )
-        for row in np.flatnonzero(numbers.stray & used)[:1]:
+        return self.frame[name]
+
+    def column(self, typed: str, as_categories: bool = False) -> Column:
+        series = self.series(typed)
+        if as_categories or self.is_category(typed):
+            series = series.astype("category")
+        return self.read(series)
+
+    def read(self, series: pd.Series) -> Column:
+        blanks = numbers.NO_NUMBER if self.is_file else {""}
+        return numbers.read_column(series, self.dialect.decimal, self.dialect.missing | blanks)
+
+    def is_category(self, name: str) -> bool:
+        """Whether the user says so."""
+        return name.casefold() in map(str.casefold, self.dialect.categories)
+
+    def where(self, positions: Iterable[int]) -> str:
+        """Such as "marks.csv, lines 3 and 4"."""
+        labels = list(self.frame.index[list(positions)])
+        return f"{self.place}, {numbered('line' if self.is_file else 'row', labels)}"
+
+    def at(self, wrong: Mask, name: str) -> str:
+        """The first of these cells."""
+        return f"{self.where([int(wrong.argmax())])}, column {name}"
+
+    def check_numbers(self, column: Column, used: Mask, remedy: str = "") -> None:
+        if column.ambiguous:
             raise InputError(
-                f"{self.at(row, name)}: '{self.column(name).iloc[row]}' is not a plain number, "
-                f"written like the others and with no unit{hint}"
+                f"{self.place}, column {column.name}: in '{column.ambiguous}' the mark could be "
+                "for decimals or thousands; give the decimal mark, as --decimal . or --decimal ,"
             )
-        return numbers.values
+        wrong = column.stray & used
+        if wrong.any():
+            raise InputError(
+                f"{self.at(wrong, column.name)}: '{self.frame[column.name].iloc[wrong.argmax()]}' "
+                f"is not a plain number, with one unit and one decimal mark throughout{remedy}"
+            )
 
 
-def from_frame(frame: pd.DataFrame, place: str, missing: tuple[str, ...] = ()) -> Table:
-    names = layout.tidy(map(str, frame.columns))
-    return Table(frame.set_axis(names, axis=1), place, missing=missing)
+def read_table(
+    source: Text | Sheet | pd.DataFrame, wanted: Collection[str], dialect: Dialect, place: str
+) -> Table:
+    """A file's header is known by its holding a `wanted` name. `place` is for a DataFrame."""
+    if isinstance(source, Text):
+        return _from_text(source, wanted, dialect)
+    if isinstance(source, Sheet):
+        return _from_sheet(source, wanted, dialect)
+    names = list(map(as_text, source.columns))
+    return Table(names, lambda: source, place, dialect, notes=[], is_file=False)
 
 
-def read_table(text: Text, wanted: Collection[str], dialect: Dialect) -> Table:
-    """The header is known by its holding one of the `wanted` names."""
-    separator = dialect.sep or layout.find_separator(text, wanted)
-    if separator in " \t" and text.data.find(b'\\"', 0) >= 0:  # as R's write.table escapes a quote
-        text = text._replace(data=text.data[:].replace(b'\\"', b'""'), file=None)
-    runs = separator == SPACES and not _single_spaced(text)
-    head = layout.head_rows(text, separator, runs)
+def _header(head: list[Row], wanted: Collection[str], dialect: Dialect, place: str) -> Header:
     has_own = dialect.names_if_no_header and any(layout.holds(row, wanted) for row in head)
-    names, start, notes = _names(head, wanted, () if has_own else dialect.names, text.place)
-    body = whole_rows(text, start, separator, runs, len(names))
-    if not (count := len(body.lines)):
-        raise InputError(f"{text.place}: no table of numbers was found")
-
-    rows = [row.cells for row in head if row.line >= start and len(row.cells) == len(names)]
-    columns = list(zip(*rows, strict=True)) or [()] * len(names)
-    shown = list(map(_column_mark, columns))
-    marks = _marks(dialect.decimal, separator, {mark for mark in ".," if mark in shown})
-    frame = _parse(body, r"\s+" if runs else separator, marks, shown).set_axis(names, axis=1)
-    if len(frame) < count or frame.iloc[count:].notna().any(axis=None):
-        raise InputError(
-            f"{text.place}: stray quotation marks or line ends leave its rows in doubt"
-        )
-    frame = frame.iloc[:count].set_axis(pd.Index(body.lines, name="line"))
-    used = [j for j, name in enumerate(names) if name or frame.iloc[:, j].notna().any()]
-    frame = frame if len(used) == len(names) else frame.iloc[:, used]
-    if body.skipped:
-        notes.append(f"{text.place}: skipped the text on {_numbered('line', body.skipped)}.")
-    return Table(frame, text.place, marks, dialect.missing, notes)
+    return layout.find_header(head, wanted, () if has_own else dialect.names, place)
 
 
-def _single_spaced(text: Text) -> bool:
-    """Whether two spaces stand for an empty cell, as when pandas or R wrote the file."""
-    header, *rows = [row.cells for row in layout.head_rows(text, SPACES, runs=False)] or [[]]
-    if len({len(cells) for cells in rows}) != 1 or b"\t" in text.data[:100_000]:
-        return False
-    extra = len(rows[0]) - len(header)  # 1 for R's row names
-    return all(header[1:]) and (extra == 0 or (extra == 1 and any(map(all, rows))))
+def _from_sheet(sheet: Sheet, wanted: Collection[str], dialect: Dialect) -> Table:
+    top = enumerate(sheet.rows[: layout.HEAD_LINES], 1)
+    head = layout.filled_rows(Row(line, line, cells) for line, cells in top)
+    header = _header(head, wanted, dialect, sheet.place)
+
+    def load() -> pd.DataFrame:
+        lines = pd.RangeIndex(1, len(sheet.rows) + 1, name="line")
+        frame = pd.DataFrame(sheet.rows, lines, dtype=object).loc[header.start :]
+        return frame.mask(frame == "").infer_objects()
+
+    return Table(header.names, load, sheet.place, dialect, sheet.notes + header.notes)
 
 
-def _names(
-    head: list[Row], wanted: Collection[str], given: tuple[str, ...], place: str
-) -> tuple[list[str], int, list[str]]:
-    """A name for each column, the first line below the header, and notes."""
-    if not head:
-        raise InputError(f"{place}: no table of numbers was found")
-    header, start = layout.find_header(head, [] if given else wanted)
-    width = layout.usual_width([row for row in head if not header or row.line > header.line])
-    if given:
-        if len(given) != width:
-            raise InputError(f"{place}: --names gives {len(given)} names for {width} columns")
-        above = [row.line for row in head if row.line < start]
-        notes = [f"{place}: skipped {_numbered('line', above)}, above the values."] if above else []
-        return list(given), start, notes
-    if header is None:
-        raise InputError(f"{place}: there is no header row; name the columns with --names A,B,...")
-    names = header.cells
-    for row in (row for row in head if row.line < header.line and len(row.cells) == width):
-        if sum(map(is_number, row.cells)) > max(1, width / 2):
-            raise InputError(
-                f"{place}, line {row.line}: a row of values stands above the header, which is on "
-                f"line {header.line}; move it, or delete it"
-            )
-    titles = [row.line for row in head if row.line < header.line]
-    notes = [f"{place}: skipped {_numbered('line', titles)}, above the header."] if titles else []
-    rows = [row.cells for row in head if row.line > header.line and len(row.cells) == width]
-    if width > len(names) and any(any(cells[len(names) :]) for cells in rows):
-        if width > len(names) + 1 or not _are_row_names([cells[0] for cells in rows]):
-            raise InputError(
-                f"{place}, line {header.line}: the header has {len(names)} names, but the rows "
-                f"have {width} cells; mend it, or give --names A,B,... or --sep"
-            )
-        names = ["", *names]  # R leaves out the heading of its row names
-    while rows and len(names) > width and not names[-1]:
-        names = names[:-1]
-    return names + [""] * (width - len(names)), header.end + 1, notes
-
-
-def _are_row_names(cells: list[str]) -> bool:
-    """R's are all different: words, or the rows' numbers before any filtering or sorting."""
-    if len(set(cells)) < len(cells):
-        return False
-    if any(map(is_word, cells)):
-        return True
-    # A row drawn twice is named like 7 and 7.1.
-    return all(re.fullmatch(r"\d+(\.[1-9])?", c) for c in cells) and (
-        2 * sum(map(str.isdigit, cells)) > len(cells)
+def _from_text(text: Text, wanted: Collection[str], dialect: Dialect) -> Table:
+    separator = dialect.sep or layout.find_separator(text, wanted)
+    if separator in " \t" and '\\"' in text.content:  # as R's write.table escapes a quote
+        text = Text(text.content.replace('\\"', '""'), text.place)
+    head = layout.head_rows(text, separator)
+    header = _header(head, wanted, dialect, text.place)
+    rows = [r.cells for r in head if r.line >= header.start and len(r.cells) == len(header.names)]
+    cells = {cell for row in rows for cell in row}
+    dialect = dialect._replace(sep=separator, decimal=dialect.decimal or _mark(cells, separator))
+    if _quotes_all_but_na(text, cells):
+        dialect = dialect._replace(missing=dialect.missing | {"na"})
+    table = Table(
+        header.names, lambda: _load(text, header, rows, table), text.place, dialect, header.notes
     )
+    return table
 
 
-def _column_mark(cells: Collection[str]) -> str | None:
-    if lists_choices(cells):
-        return _LISTS
-    return shown_mark(cells) if sum(map(is_number, cells)) > sum(map(is_word, cells)) else None
+def _mark(cells: set[str], separator: str) -> str | None:
+    """Where commas part the columns, a cell such as 1,3 may be a list, and shows nothing."""
+    lists = {cell for cell in cells if separator == "," and re.fullmatch("[1-9],[1-9]", cell)}
+    return numbers.shown_mark(cells - lists) or ("." if lists else None)
 
 
-def _marks(given: str | None, separator: str, shown: set[str]) -> Marks:
-    """Only a mark that both the separator and the other columns suggest is certain."""
-    usual = {",": ".", SPACES: ".", ";": ","}.get(separator)
-    if not shown and usual == ".":
-        return Marks(given, usual, certain=False)
-    likely = shown.pop() if len(shown) == 1 else ""
-    return Marks(given, likely, certain=likely == usual)
+def _quotes_all_but_na(text: Text, cells: set[str]) -> bool:
+    """As R writes text, so that a bare NA is certainly missing."""
+    words = {cell for cell in cells if cell.isalpha() and is_word(cell)} - {"TRUE", "FALSE"}
+    quoted = set(re.findall(r'"(\w+)"', text.content[: layout.HEAD_CHARACTERS]))
+    return bool(quoted) and words <= quoted and '"NA"' not in text.content
 
 
-def _parse(body: Body, separator: str, marks: Marks, shown: list[str | None]) -> pd.DataFrame:
+def _load(text: Text, header: Header, head: list[list[str]], table: Table) -> pd.DataFrame:
+    """Most large files are regular, and go to pandas as they are."""
+    width, separator = len(header.names), str(table.dialect.sep)
+    above = header.start - 1
+    frame = _parse(text.file or io.BytesIO(text.content.encode()), above, head, table)
+    count = text.content.count("\n") + (not text.content.endswith("\n")) - above
+    # pandas refuses a long row, but pads a short one.
+    if frame.shape == (count, width) and (
+        frame[width - 1].notna().all() or _are_even(text, above, separator, width)
+    ):
+        return frame.set_axis(pd.RangeIndex(header.start, header.start + count, name="line"))
+
+    rows, skipped = layout.whole_rows(text, header, separator)
+    if not rows:
+        raise InputError(f"{text.place}: no table of numbers was found")
+    frame = _parse(io.BytesIO("\n".join(rows.values()).encode()), 0, head, table)
+    if frame.shape != (len(rows), width):
+        raise InputError(f"{text.place}, line {max(rows)}: a quotation mark is never closed")
+    if skipped:
+        table.notes.append(f"{text.place}, {numbered('line', skipped)}: skipped, as text.")
+    return frame.set_axis(pd.Index(list(rows), name="line"))
+
+
+def _are_even(text: Text, above: int, separator: str, width: int) -> bool:
+    """Whether every line, but for empty ones, has the right number of separators outside quotes."""
+    others = bytes(set(range(256)) - set(f'{separator}"\n'.encode()))
+    marks = text.content.encode().translate(None, others)
+    lines = re.sub(rb'"[^"\n]*"', b"", marks.replace(b'""', b"")).split(b"\n")[above:]
+    empty = text.content[len(text.content.rstrip()) :].count("\n")
+    return separator != SPACES and set(map(len, lines[: len(lines) - empty])) == {width - 1}
+
+
+def _parse(source: Any, above: int, head: list[list[str]], table: Table) -> pd.DataFrame:
     """Columns that are plain numbers come as such, and all others as their text."""
-    mark = marks.given or max(".,", key=shown.count)
-
-    def parse(columns: list[int] | None, dtype: Any) -> pd.DataFrame:
+    separator = str(table.dialect.sep)
+    types, gaps = {}, {}
+    for j, name in enumerate(table.names):
+        cells = {row[j] for row in head}
+        has_words = any(map(is_word, cells))
+        gaps[j] = [""] if has_words or not any(map(is_number, cells)) else _GAPS
+        if table.is_category(name):
+            types[j], gaps[j] = "str", [""]
+        elif has_words and not any(map(is_number, cells)) and 2 * len(cells) < len(head):
+            types[j] = "category"
+    # While the mark is in doubt, pandas is given one that no number has.
+    mark = table.dialect.decimal or ("." if separator in ", " else "\x01")
+    try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             return pd.read_csv(
-                io.BytesIO(body.source) if isinstance(body.source, bytes) else body.source,
-                skiprows=body.above,
+                source,
+                skiprows=above,
                 compression=None,
-                sep=separator,
+                sep=r"\s+" if separator == SPACES else separator,
                 decimal=mark,
                 header=None,
-                names=range(len(shown)),
-                usecols=columns,
-                dtype=dtype,
-                na_values=_MISSING,
+                dtype=types,
+                na_values=gaps,
                 keep_default_na=False,
                 skip_blank_lines=False,
-                skipinitialspace=separator != SPACES,
+                skipinitialspace=True,
+                **_EXACT,
             )
-
-    def is_settled(column: pd.Series, own: str | None) -> bool:
-        if column.dtype.kind == "f":
-            is_usual = own != _LISTS and marks.certain and marks.likely == mark
-            return bool(marks.given or own == mark or is_usual)
-        return column.dtype.kind in "iu" or isinstance(column.dtype, pd.StringDtype)
-
-    try:
-        frame = parse(None, None)
-        if again := [j for j, own in enumerate(shown) if not is_settled(frame[j], own)]:
-            frame[again] = parse(again, object)
-    except pd.errors.ParserError:  # the caller finds that rows are lost
-        return pd.DataFrame(columns=range(len(shown)))
-    return frame
+    except (pd.errors.ParserError, pd.errors.EmptyDataError):  # the caller finds rows lost
+        return pd.DataFrame()
 
 
-def _numbered(noun: str, labels: list[int]) -> str:
-    more = [f"{len(labels) - 8:,} more"] if len(labels) > 9 else []
-    return f"{noun}{'s' * (len(labels) > 1)} {listed([*labels[: 8 if more else 9], *more])}"
-
-
-def find_columns(given: Iterable[str], names: list[str], place: str) -> list[str]:
-    """Several names, listed or with commas between them, without repeats."""
+def find_columns(typed: Any, names: list[str], place: str) -> list[str]:
+    """One name or several, listed or with commas between them, without repeats."""
     whole = {name.casefold() for name in names}
-    parts = [
-        p for typed in given for p in ([typed] if typed.casefold() in whole else typed.split(","))
-    ]
+    parts = []
+    for each in map(str, errors.one_or_several(typed)):
+        parts += [each] if each.casefold() in whole else each.split(",")
     return list(dict.fromkeys(find_column(part, names, place) for part in parts))
 
 
-def find_column(name: str, names: Iterable[str], place: str) -> str:
+def find_column(typed: str, names: Iterable[str], place: str) -> str:
     """The name as the table spells it, in whatever letter case it was typed."""
-    names, wanted = [n for n in names if n], " ".join(str(name).split())
-    matches = [n for n in names if n == wanted] or [
-        n for n in names if n.casefold() == wanted.casefold()
-    ]
-    if len(matches) > 1:
-        raise InputError(f"{place}: {len(matches)} columns are named {name!r}; rename one")
-    if not matches:
-        found = f"the columns are {listed(names[:30])}" if names else "there is no header row"
-        raise InputError(f"{place}: no column is named {name!r}; {found}")
-    return matches[0]
+    typed, names = as_text(typed), [name for name in names if name]
+    if typed in names:
+        return typed
+    matches = {name for name in names if name.casefold() == typed.casefold()}
+    if len(matches) != 1:
+        found = numbered("column", names, most=30) if names else "no header row"
+        raise InputError(f"{place}: no column is named {typed!r}; it has {found}")
+    return matches.pop()

@@ -1,28 +1,92 @@
 """A user's criterion and predictors, from observations or from a correlation matrix."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from baskin77 import errors
 from baskin77.arrays import Matrix
 from baskin77.errors import InputError
 from baskin77.inputs.correlations import check_correlations
-from baskin77.inputs.matrix import matrix_in_frame, matrix_in_text
-from baskin77.inputs.matrix_layout import NotAMatrix
-from baskin77.inputs.observations import read_observations
-from baskin77.inputs.table import Dialect, find_column, find_columns, from_frame, read_table
-from baskin77.inputs.text import read_text
+from baskin77.inputs.matrix import Correlations, NotAMatrix, read_matrix
+from baskin77.inputs.observations import Predictor, read_observations
+from baskin77.inputs.populations import is_path
+from baskin77.inputs.table import (
+    Dialect,
+    Table,
+    checked_dialect,
+    find_column,
+    find_columns,
+    read_table,
+)
+from baskin77.inputs.text import read_file
+
+MAX_FILE_BYTES = 2_000_000_000
+
+
+class Columns(NamedTuple):
+    """As the user typed them: none, one name or several."""
+
+    criterion: str
+    chosen: Any = None
+    excluded: Any = None
+    included: Any = None
+
+
+class Request(NamedTuple):
+    """As the table spells them."""
+
+    criterion: str
+    wanted: list[str]  # sorted, so that no result depends on the order of the columns
+    named: list[str]  # those that the user asked for
+    included: list[str]
 
 
 class Variables(NamedTuple):
     names: list[str]  # the criterion last
     correlations: Matrix
     n: int | None
+    factors: list[str]  # the columns that are coded as indicators
     place: str
     notes: list[str]
+
+
+def read(
+    source: Any, wanted: Collection[str], dialect: Dialect, place: str, is_matrix: bool | None
+) -> Table | Correlations:
+    """A file or a DataFrame. If `is_matrix` is None, its shape decides."""
+    if is_path(source):
+        source = read_file(Path(source), MAX_FILE_BYTES, wanted)
+    elif not isinstance(source, pd.DataFrame):
+        raise InputError(f"{place} must be a DataFrame or a file, not {type(source).__name__}")
+    elif source.empty:
+        raise InputError(f"{place}: there are no rows of values")
+    if is_matrix is not False:
+        try:
+            return read_matrix(source, dialect, place)
+        except NotAMatrix as error:
+            if is_matrix:
+                raise InputError(str(error)) from None
+    return read_table(source, wanted, dialect, place)
+
+
+def resolve(columns: Columns, found: Table | Correlations) -> Request:
+    names, place = found.names, found.place
+    criterion = find_column(columns.criterion, names, place)
+    chosen = find_columns(columns.chosen, names, place)
+    excluded = find_columns(columns.excluded, names, place)
+    included = find_columns(columns.included, names, place)
+    if criterion in chosen + excluded + included:
+        raise InputError(f"{criterion} is the criterion, so it cannot be chosen or left out")
+    if both := [name for name in included if name in excluded]:
+        raise InputError(f"{both[0]} is both included and excluded")
+    wanted = set(chosen + included if chosen else names) - {"", criterion, *excluded}
+    if not wanted:
+        raise InputError(f"{place}: there are no predictors beside {criterion}")
+    ordered = sorted(wanted, key=lambda name: (name.casefold(), name))
+    return Request(criterion, ordered, named=chosen + included, included=included)
 
 
 def read_variables(
@@ -35,38 +99,40 @@ def read_variables(
     decimal: str | None = None,
     names: Any = None,
     missing: Any = None,
+    category: Any = None,
     keep_rows: bool = False,
 ) -> Variables:
     """The checked correlations in a file or a DataFrame. The keywords are those of `select`."""
-    codes = errors.names("missing", missing)
-    dialect = Dialect(sep, decimal, tuple(errors.names("names", names)), tuple(codes))
-    is_frame = isinstance(source, pd.DataFrame)
-    text = source if is_frame else read_text(Path(source), 2_000_000_000, [criterion])
-    try:
-        matrix = matrix_in_frame(source, "the data") if is_frame else matrix_in_text(text, dialect)
-        columns, place = list(matrix.matrix), matrix.place
-    except NotAMatrix:
-        matrix = None
-        if is_frame:
-            table = from_frame(source, "the data", dialect.missing)
-        else:
-            table = read_table(text, [criterion], dialect)
-        columns, place = table.names, table.place
-    criterion = find_column(criterion, columns, place)
-    chosen = find_columns(errors.names("predictor", predictor), columns, place)
-    unwanted = ["", criterion, *find_columns(errors.names("exclude", exclude), columns, place)]
-    wanted = [name for name in chosen or columns if name not in unwanted]
-    if not wanted:
-        raise InputError(f"{place}: there are no predictors")
-    if matrix:
-        order = [*sorted(wanted, key=str.casefold), criterion]
-        correlations = matrix.matrix.loc[order, order].to_numpy()
-        found = Variables(order, correlations, matrix.n, place, matrix.notes)
+    dialect = checked_dialect(
+        sep=sep,
+        decimal=decimal,
+        names=names,
+        missing=missing,
+        category=category,
+        keep_rows=keep_rows,
+    )
+    found = read(source, [criterion], dialect, "the data", is_matrix=None)
+    request = resolve(Columns(criterion, chosen=predictor, excluded=exclude), found)
+    if isinstance(found, Table):
+        columns, factors = _columns(found, request)
+        order = list(columns)
+        n: int | None = len(columns[request.criterion])
+        correlations = np.corrcoef(list(columns.values()))
     else:
-        predictors, values, _, notes = read_observations(
-            table, criterion, wanted, chosen, keep_rows
-        )
-        order = [*(each.name for each in predictors), criterion]
-        found = Variables(order, np.corrcoef(values), len(values[0]), place, table.notes + notes)
-    check_correlations(found.correlations, found.names, place)
-    return found
+        order, factors, n = [*request.wanted, request.criterion], [], found.n
+        correlations = found.matrix.loc[order, order].to_numpy()
+    check_correlations(correlations, order, found.place)
+    return Variables(order, correlations, n, factors, found.place, found.notes)
+
+
+def _columns(table: Table, request: Request) -> tuple[dict[str, Matrix], list[str]]:
+    """A factor's levels go by their counts, then the criterion, so that no spelling matters."""
+    values, coding = read_observations(table, request.criterion, request.wanted, request.named)
+    columns: dict[str, np.ndarray] = {}
+    for name, x in values.items():
+        if name in coding.levels:
+            order = np.lexsort([np.bincount(x, values[request.criterion]), -np.bincount(x)])
+            columns |= {Predictor(name, coding.levels[name][i]).name: x == i for i in order[1:]}
+        else:
+            columns[name] = x / np.ptp(coding.ranges[name])
+    return columns, list(coding.levels)

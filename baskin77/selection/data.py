@@ -1,41 +1,26 @@
 """A user's observations or correlation matrix, checked and reduced to a sample."""
 
-from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from baskin77.errors import InputError, listed, whole_number
 from baskin77.inputs.correlations import check_correlations
-from baskin77.inputs.matrix import Correlations, matrix_in_frame, matrix_in_text
-from baskin77.inputs.matrix_layout import NotAMatrix
+from baskin77.inputs.matrix import Correlations
 from baskin77.inputs.observations import Coding, Predictor, check_predictor_count, read_observations
-from baskin77.inputs.populations import is_path
-from baskin77.inputs.table import Dialect, Table, find_column, find_columns, from_frame, read_table
-from baskin77.inputs.text import read_text
-from baskin77.selection.folds import Folds, split
-from baskin77.selection.sample import Sample, dependent
+from baskin77.inputs.table import Dialect, Table
+from baskin77.inputs.variables import Columns, Request, read, resolve
+from baskin77.selection.folds import Folds, Variable, number_variable, split
+from baskin77.selection.sample import Sample
 
-MAX_FILE_BYTES = 2_000_000_000
 MAX_FOLD_CELLS = 30_000_000  # of all their cross-products: 100 folds of 500 predictors
-
-
-class Columns(NamedTuple):
-    """As the user typed them."""
-
-    criterion: str
-    chosen: list[str]
-    excluded: list[str]
-    included: list[str]
 
 
 @dataclass(frozen=True)
 class Data:
     criterion: str
-    predictors: list[Predictor]
+    predictors: list[Predictor]  # a factor has an indicator for each level but the first
     included: list[int]
     sample: Sample
     folds: Folds | None  # of observations; one, if there is to be no cross-validation
@@ -48,89 +33,98 @@ class Data:
         return [predictor.name for predictor in self.predictors]
 
 
-def read(
-    source: Any, wanted: Collection[str], dialect: Dialect, place: str, is_matrix: bool | None
-) -> Table | Correlations:
-    """A file or a DataFrame. If `is_matrix` is None, its shape decides."""
-    if is_path(source):
-        source = read_text(Path(source), MAX_FILE_BYTES, wanted)
-    elif not isinstance(source, pd.DataFrame):
-        raise InputError(f"{place} must be a DataFrame or a file, not {type(source).__name__}")
-    elif source.empty:
-        raise InputError(f"{place}: there are no rows of values")
-    is_frame = isinstance(source, pd.DataFrame)
-    try:
-        if is_matrix is not False:
-            return matrix_in_frame(source, place) if is_frame else matrix_in_text(source, dialect)
-    except NotAMatrix as error:
-        if is_matrix:
-            raise InputError(str(error)) from None
-    return (
-        from_frame(source, place, dialect.missing)
-        if is_frame
-        else read_table(source, wanted, dialect)
-    )
-
-
-def load(
-    source: Any, columns: Columns, n: int | None, dialect: Dialect, keep_rows: bool, count: int
-) -> Data:
+def load(source: Any, columns: Columns, *, n: int | None, dialect: Dialect, folds: int) -> Data:
     found = read(source, [columns.criterion], dialect, "the data", None if n is None else True)
-    if isinstance(found, Correlations):
-        return _from_matrix(found, columns, n)
-    if _is_named_both_ways(found):
-        raise InputError(
-            f"{found.place}: its rows are named like its columns, but it cannot be read as a "
-            "correlation matrix; give --n to learn why"
-        )
-    criterion, wanted, named, included = _resolve(columns, found.names, found.place)
-    notes = list(found.notes)
-    if not columns.chosen and (unnamed := [i for i, name in enumerate(found.names, 1) if not name]):
-        notes.append(f"Left out, having no name: column {listed(unnamed)}.")
-    predictors, values, coding, more = read_observations(found, criterion, wanted, named, keep_rows)
-    if lost := set(included) - {predictor.column for predictor in predictors}:
-        raise InputError(
-            f"{found.place}: {listed(sorted(lost))} is constant, so cannot be included"
-        )
-    is_binary = [bool(np.isin(x[:100], (0, 1)).all() and np.isin(x, (0, 1)).all()) for x in values]
-    ranges = [
-        np.ptp(coding.ranges.get(p.column, (0, 1))) for p in [*predictors, Predictor(criterion)]
-    ]
-    count = min(max(count, 1), len(values[0]))
-    if count * len(values) ** 2 > MAX_FOLD_CELLS:
-        raise InputError(f"{count} folds are too many for {len(predictors)} predictors")
-    folds = split(values, np.array(ranges, float), count)
+    request = resolve(columns, found)
+    if isinstance(found, Table):
+        return _from_table(found, request, folds)
+    return _from_matrix(found, request, n)
+
+
+def _from_table(table: Table, request: Request, count: int) -> Data:
+    values, coding = read_observations(table, request.criterion, request.wanted, request.named)
+    if lost := [name for name in request.included if name not in values]:
+        raise InputError(f"{table.place}: {listed(lost)} does not vary, so cannot be included")
+    predictors, folds = _split(values, coding, count, table.place)
+    if spare := _spare(folds.whole(), predictors, values, request.included):
+        table.notes.append(f"Left out, as the first of a full set of 0/1 columns: {listed(spare)}.")
+        values = {name: values[name] for name in values if name not in spare}
+        predictors, folds = _split(values, coding, count, table.place)
     sample = folds.whole()
-    notes += more
-    if spare := _spare(sample, predictors, is_binary, included):
-        notes.append(
-            "Left out, as indicators that follow exactly from other predictors: "
-            f"{listed(predictors[j].name for j in sorted(spare))}."
+    for name, levels in coding.levels.items():
+        table.notes.append(
+            f"Column {name} has {len(levels)} categories; the reference is {levels[0]}."
         )
-        kept = [j for j in range(len(values)) if j not in spare]
-        predictors, folds = [predictors[j] for j in kept[:-1]], folds.only(kept)
-        sample = folds.whole()
-    forced = [j for j, predictor in enumerate(predictors) if predictor.column in included]
+
+    forced = [j for j, predictor in enumerate(predictors) if predictor.column in request.included]
     if len(forced) > sample.n - 2:
         raise InputError(
             f"{sample.n} complete rows are too few to include {len(forced)} predictors"
         )
-    checked = [*(forced if sample.is_wide else range(sample.p)), sample.p]
-    names = [*(predictor.name for predictor in predictors), criterion]
-    if len(checked) > 1:
-        correlations = sample.correlations[np.ix_(checked, checked)]
-        check_correlations(correlations, [names[j] for j in checked], found.place)
-    return Data(criterion, predictors, forced, sample, folds, coding, True, notes)
+    fitted = forced if sample.is_wide else range(sample.p)
+    if numbers := [j for j in fitted if predictors[j].level is None]:
+        check_correlations(
+            sample.correlations[np.ix_([*numbers, -1], [*numbers, -1])],
+            [*(predictors[j].name for j in numbers), request.criterion],
+            table.place,
+        )
+    return Data(
+        criterion=request.criterion,
+        predictors=predictors,
+        included=forced,
+        sample=sample,
+        folds=folds,
+        coding=coding,
+        has_units=True,
+        notes=list(table.notes),
+    )
 
 
-def _is_named_both_ways(table: Table) -> bool:
-    rows, width = table.frame.shape
-    if rows > 3 * width + 5:
-        return False
-    first = table.frame.iloc[:, :3].select_dtypes(exclude="number").to_numpy().T
-    names = set(table.names)
-    labels = ({x for x in cells if isinstance(x, str)} for cells in [*first, table.frame.index])
-    return any(len(names & each) >= max(3, width - 3) for each in labels)
+def _split(
+    values: dict[str, np.ndarray], coding: Coding, count: int, place: str
+) -> tuple[list[Predictor], Folds]:
+    columns, variables = [], []
+    for name, x in values.items():
+        if name in coding.levels:
+            columns += [Predictor(name, level) for level in coding.levels[name][1:]]
+            variables.append(Variable(x, levels=len(coding.levels[name])))
+        else:
+            low, high = coding.ranges[name]
+            columns.append(Predictor(name))
+            variables.append(number_variable(x, scale=high - low))
+    predictors = columns[:-1]
+    if len({column.name for column in columns}) < len(columns):
+        raise InputError(f"{place}: a column is named like another's category; rename it")
+    count = min(max(count, 1), len(variables[0].values))
+    if count * len(columns) ** 2 > MAX_FOLD_CELLS:
+        raise InputError(f"{count} folds are too many for {len(predictors)} predictors")
+    return predictors, split(variables, count)
+
+
+def _spare(
+    sample: Sample, predictors: list[Predictor], values: dict[str, np.ndarray], included: list[str]
+) -> list[str]:
+    """The first by name of each full set of the user's own indicators, which sum to 1."""
+    binary = [
+        j
+        for j, predictor in enumerate(predictors)
+        if predictor.level is None and _is_binary(values[predictor.column])
+    ]
+    r = sample.correlations
+    kept: list[int] = []
+    spare = []
+    for j in sorted(binary, key=lambda j: (predictors[j].column not in included, -j)):
+        weights = np.linalg.solve(r[np.ix_(kept, kept)], r[j, kept])
+        raw = weights * sample.sds[j] / sample.sds[kept]
+        if 1 - weights @ r[j, kept] > 1e-9:
+            kept.append(j)
+        elif (np.isclose(raw, -1) | np.isclose(raw, 0, atol=1e-6)).all():
+            spare.append(predictors[j].name)
+    return sorted(spare)
+
+
+def _is_binary(values: np.ndarray) -> bool:
+    return all(((x == 0) | (x == 1)).all() for x in (values[:100], values))
 
 
 def moments(found: Correlations, names: list[str], n: int) -> tuple[Sample, bool]:
@@ -138,9 +132,8 @@ def moments(found: Correlations, names: list[str], n: int) -> tuple[Sample, bool
     correlations = found.matrix.loc[names, names].to_numpy(float)
     if len(names) > 1:
         check_correlations(correlations, names, found.place)
-    means, sds = (
-        np.array([x.get(name, np.nan) for name in names]) for x in (found.means, found.sds)
-    )
+    means = np.array([found.means.get(name, np.nan) for name in names])
+    sds = np.array([found.sds.get(name, np.nan) for name in names])
     if (sds <= 0).any():
         raise InputError(f"{found.place}: the SD of {names[np.argmax(sds <= 0)]} is not above 0")
     has_units = not np.isnan(sds).any()
@@ -149,63 +142,31 @@ def moments(found: Correlations, names: list[str], n: int) -> tuple[Sample, bool
     return Sample(n, (correlations + correlations.T) / 2, means, sds), has_units
 
 
-def _from_matrix(found: Correlations, columns: Columns, n: int | None) -> Data:
+def _from_matrix(found: Correlations, request: Request, n: int | None) -> Data:
     if n is None and found.n is None:
         raise InputError(
             f"{found.place}: this looks like a correlation matrix; give its sample size with --n"
         )
-    criterion, wanted, _, included = _resolve(columns, list(found.matrix), found.place)
-    check_predictor_count(len(wanted), found.place)
-    names, p = sorted(wanted, key=lambda name: (name.casefold(), name)), len(wanted)
+    p = len(request.wanted)
+    check_predictor_count(p, found.place)
     n = whole_number(f"N, with {p} predictors,", found.n if n is None else n, p + 2, 10**12)
-    sample, has_units = moments(found, [*names, criterion], n)
-    notes, has_means = list(found.notes), has_units and not np.isnan(sample.means).any()
+    sample, has_units = moments(found, [*request.wanted, request.criterion], n)
+    notes, coding = list(found.notes), None
     if not has_units:
         notes.append(
             "The matrix lacks an SD for each variable, so raw weights are standardised ones."
         )
-    elif not has_means:
+    elif np.isnan(sample.means).any():
         notes.append("The matrix lacks a mean for each variable, so the intercept is unknown.")
-    forced = [j for j, name in enumerate(names) if name in included]
-    coding = Coding({}, {}, ()) if has_means else None
+    else:
+        coding = Coding(levels={}, ranges={}, units={}, dialect=Dialect())
     return Data(
-        criterion, list(map(Predictor, names)), forced, sample, None, coding, has_units, notes
+        criterion=request.criterion,
+        predictors=list(map(Predictor, request.wanted)),
+        included=[j for j, name in enumerate(request.wanted) if name in request.included],
+        sample=sample,
+        folds=None,
+        coding=coding,
+        has_units=has_units,
+        notes=notes,
     )
-
-
-def _resolve(
-    columns: Columns, names: list[str], place: str
-) -> tuple[str, list[str], list[str], list[str]]:
-    """The criterion, the columns wanted, those of them asked for by name, and those included."""
-    criterion = find_column(columns.criterion, names, place)
-    chosen, excluded, included = (find_columns(typed, names, place) for typed in columns[1:])
-    if criterion in chosen + excluded + included:
-        raise InputError(f"{criterion} is the criterion, so it cannot be chosen or left out")
-    if both := [name for name in included if name in excluded]:
-        raise InputError(f"{both[0]} is both included and excluded")
-    wanted = dict.fromkeys(chosen + included if chosen else names)
-    kept = [name for name in wanted if name and name != criterion and name not in excluded]
-    return criterion, kept, chosen + included, included
-
-
-def _spare(
-    sample: Sample, predictors: Sequence[Predictor], is_binary: list[bool], included: list[str]
-) -> list[int]:
-    """Indicators of categories that add nothing; and the first of a full set of the user's own."""
-    columns = [predictor.column for predictor in predictors]
-
-    def priority(j: int) -> tuple[bool, bool, int, int]:
-        is_ours = predictors[j].level is not None
-        return columns[j] not in included, is_ours, columns.count(columns[j]), j if is_ours else -j
-
-    order, r = sorted(range(sample.p), key=priority), sample.correlations
-    found = dependent(r, order, sample.n - 1)
-
-    def completes_a_set(j: int) -> bool:
-        before = [i for i in order[: order.index(j)] if i not in found]
-        weights = np.linalg.solve(r[np.ix_(before, before)], r[j, before])
-        raw = weights * sample.sds[j] / sample.sds[before]
-        others = [(i, w) for i, w, b in zip(before, raw, weights, strict=True) if abs(b) > 1e-6]
-        return is_binary[j] and all(is_binary[i] and abs(w + 1) < 1e-6 for i, w in others)
-
-    return [j for j in found if predictors[j].level is not None or completes_a_set(j)]

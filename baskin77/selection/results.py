@@ -12,7 +12,7 @@ import pandas as pd
 from baskin77.errors import InputError
 from baskin77.inputs.observations import Coding, Predictor, encode
 from baskin77.inputs.table import Dialect, Table
-from baskin77.selection.data import read
+from baskin77.inputs.variables import read
 
 
 @dataclass(frozen=True)
@@ -66,8 +66,9 @@ class Equation:
         >>> baskin77.select(data, "y")["full"].predict(pd.DataFrame({"x": [10]})).round(6).tolist()
         [21.0]
         """
-        missing = self._coding.missing if self._coding else ()
-        return self._predict(new_rows(data, self._sources, Dialect(missing=missing)))
+        first = self._coding.dialect if self._coding else Dialect()
+        dialect = first._replace(sep=None, decimal=None, names=())
+        return self._predict(new_rows(data, self._sources, dialect))
 
     def _predict(self, table: Table) -> pd.Series:
         if self._coding is None:

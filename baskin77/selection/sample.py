@@ -1,12 +1,8 @@
 """What the methods read of a sample: its size, means, SDs and correlations."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from baskin77.arrays import Matrix
-from baskin77.engine.rules.linear import REDUNDANT
 
 
 @dataclass(frozen=True)
@@ -35,17 +31,3 @@ class Sample:
         """The raw weights and the intercept of standardised weights."""
         raw = weights * self.sds[-1] / self.sds[:-1]
         return raw, float(self.means[-1] - raw @ self.means[:-1])
-
-
-def dependent(correlations: Matrix, order: Sequence[int], rank: int) -> list[int]:
-    """The variables that follow exactly from those before them, until `rank` others are found."""
-    rest = correlations[np.ix_(order, order)]
-    found: list[int] = []
-    for i, j in enumerate(order):
-        if i - len(found) == rank:
-            break
-        if rest[i, i] < 10 * REDUNDANT:
-            found.append(j)
-        else:
-            rest[i + 1 :, i + 1 :] -= np.outer(rest[i + 1 :, i], rest[i, i + 1 :] / rest[i, i])
-    return found

@@ -1,6 +1,5 @@
 """`baskin77 select`: checks a request, and runs its methods on the sample and its folds."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -11,10 +10,11 @@ from baskin77 import errors
 from baskin77.engine.options import CORRECTED, Options
 from baskin77.engine.rules.methods import METHODS, USUAL
 from baskin77.errors import InputError, listed, number, one_of, whole_number
-from baskin77.inputs.table import Dialect, find_column
+from baskin77.inputs.table import checked_dialect, find_column
+from baskin77.inputs.variables import Columns
 from baskin77.selection import estimates, validation
 from baskin77.selection.coding import Coded, Term, terms_of, whole_factors
-from baskin77.selection.data import Columns, Data, load
+from baskin77.selection.data import Data, load
 from baskin77.selection.methods import (
     Choice,
     Settings,
@@ -27,7 +27,6 @@ from baskin77.selection.results import Equation, Selection, new_rows
 from baskin77.selection.steps import Account
 
 MAX_FOLDS = 1000
-_SEPARATORS = {"tab": "\t", r"\t": "\t", "space": " ", r"\s+": " ", "comma": ",", "semicolon": ";"}
 
 Names = str | Iterable[str] | None
 
@@ -61,6 +60,7 @@ def select(
     decimal: str | None = None,
     names: Names = None,
     missing: Any = None,
+    category: Names = None,
     keep_rows: bool = False,
     methods: Names = None,
     predictors: Names = None,
@@ -109,7 +109,9 @@ def select(
     names : str or list of str, optional
         The names of a file's columns, if it has no header.
     missing : number, str or a list of them, optional
-        Codes for a missing value; or "none" if values such as 999 are real.
+        Codes for a missing value; or "none" if values such as 999 and NA are real.
+    category : str or list of str, optional
+        Columns to take as categories, each cell as it is written.
     keep_rows : bool
         Take even rows that look like totals or means for observations.
 
@@ -148,11 +150,18 @@ def select(
         size=size,
     )
     folds = 0 if folds == 0 else whole_number("the number of folds, unless 0,", folds, 2, MAX_FOLDS)
-    dialect = _dialect(sep, decimal, names, missing)
-    chosen = _several(predictor) + _several(predictors)
-    columns = Columns(str(criterion), chosen, _several(exclude), _several(include))
+    dialect = checked_dialect(
+        sep=sep,
+        decimal=decimal,
+        names=names,
+        missing=missing,
+        category=category,
+        keep_rows=keep_rows,
+    )
+    chosen = errors.one_or_several(predictor) + errors.one_or_several(predictors)
+    columns = Columns(str(criterion), chosen=chosen, excluded=exclude, included=include)
 
-    found = load(data, columns, n, dialect, keep_rows, folds)
+    found = load(data, columns, n=n, dialect=dialect, folds=folds)
     sample, terms = found.sample, terms_of(found.predictors, found.included)
     settings = Settings(terms, options, ridge_threshold is None, _costs(costs, terms, found.names))
     refused = _refused(wanted, found, settings)
@@ -169,7 +178,7 @@ def select(
     later = dialect._replace(names_if_no_header=True)
     validities: dict[str, validation.Validity] = {}
     if validate is not None:
-        validities, more = validation.validate(validate, found, choices, later, keep_rows)
+        validities, more = validation.validate(validate, found, choices, later)
         notes += more
     equations = {
         name: _equation(
@@ -234,24 +243,6 @@ def _notes(able: list[str], refused: dict[str, str], account: Account) -> Iterat
 def _trace(coded: Coded, names: list[str]) -> pd.DataFrame:
     trace = ridge_trace(coded.correlations, [str(j) for j in range(coded.starts[-1])])
     return (trace @ coded.to_predictors.T).set_axis(names, axis=1)
-
-
-def _several(given: Any) -> list[str]:
-    """A column's name may hold a comma, so these are not yet split."""
-    one = isinstance(given, str) or not isinstance(given, Iterable)
-    return [] if given is None else [str(given)] if one else list(map(str, given))
-
-
-def _dialect(sep: str | None, decimal: str | None, names: Names, missing: Any) -> Dialect:
-    sep = sep if sep is None else _SEPARATORS.get(str(sep).lower(), str(sep))
-    if sep is not None and not re.fullmatch(r"[\t !#-*,/:-@\\^-`|~]", sep):
-        raise InputError(
-            f"the separator must be one punctuation mark, `tab` or `space`, not {sep!r}"
-        )
-    if decimal not in (None, ".", ","):
-        raise InputError(f"the decimal mark must be . or , not {decimal!r}")
-    codes = errors.names("missing", _several(missing))
-    return Dialect(sep, decimal, tuple(errors.names("names", names)), tuple(codes))
 
 
 def _method_names(typed: list[str], size: int | None, costs: Mapping[str, float]) -> list[str]:
