@@ -43,7 +43,7 @@ def compiled(function: Function) -> Function:
     @lower_builtin(function, types.VarArg(types.Any))
     def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         callee = compiled_part(function, signature.args, _Compiler)
-        context.add_linking_libs([callee.library])
+        context.add_linking_libs([callee.library, *callee.library._linking_libraries])
         return context.call_internal(builder, callee.fndesc, signature, values)
 
     infer_global(function, types.Function(Typing))

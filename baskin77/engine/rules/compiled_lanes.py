@@ -3,34 +3,60 @@
 import inspect
 import math
 import operator
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.core import cgutils, compiler
+from numba.core.errors import TypingError
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
+from numba.extending import intrinsic, lower_builtin, lower_getattr_generic, models, register_model, type_callable
 
 from baskin77.engine.rules.plain_lanes import WIDTH as WIDTH
 from baskin77.engine.rules.plain_lanes import Function
 from baskin77.jit import cached, compiled_part
 
 
-class _Vector(types.Type):
+class _Value(types.Type):
+    """One of our types. Each is a single value to LLVM, so that a call need not take it apart."""
+
+    def __init__(self, name: str, llvm: ir.Type) -> None:
+        self.llvm = llvm
+        super().__init__(name)
+
+
+class _Vector(_Value):
     pass
 
 
-_lanes = _Vector("Lanes")
-_flags = _Vector("Flags")
+class _Array(_Value):
+    """A view that is leaner than numba's own: no strides, negative indices or references to count.
+
+    It is an address, and then each axis's length. Its memory belongs to the entry point's caller.
+    """
+
+    def __init__(self, item: Any, ndim: int) -> None:
+        self.item, self.ndim = item, ndim
+        members = [cgutils.voidptr_t, *[cgutils.intp_t] * ndim]
+        super().__init__(f"{item}Array{ndim}", ir.LiteralStructType(members))
+
+
+class _Views(_Value):
+    """A named tuple of views, by its address."""
+
+    def __init__(self, name: str, members: dict[str, Any]) -> None:
+        self.members = members
+        super().__init__(name, cgutils.voidptr_t)
+
+
+for _kind in (_Vector, _Array, _Views):
+    register_model(_kind)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.llvm))
+
 _DOUBLES = ir.VectorType(ir.DoubleType(), WIDTH)
-_BITS = ir.VectorType(ir.IntType(1), WIDTH)
-
-
-@register_model(_Vector)
-class _VectorModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: _Vector) -> None:
-        super().__init__(manager, kind, _DOUBLES if kind == _lanes else _BITS)
+_lanes = _Vector("Lanes", _DOUBLES)
+_flags = _Vector("Flags", ir.VectorType(ir.IntType(1), WIDTH))
 
 
 def _vector(context: Any, builder: Any, kind: Any, value: Any) -> Any:
@@ -139,32 +165,10 @@ def _lane_by_lane(function: Callable[[float], float]) -> Any:
 log, exp, lgamma = map(_lane_by_lane, (math.log, math.exp, math.lgamma))
 
 
-class _Array(types.Type):
-    """A view that is leaner than numba's own: no strides, negative indices or references to count.
-
-    Its memory belongs to the entry point's caller.
-    """
-
-    def __init__(self, item: Any, ndim: int) -> None:
-        self.item, self.ndim = item, ndim
-        super().__init__(f"{item}Array{ndim}")
-
-
-@register_model(_Array)
-class _ArrayModel(models.StructModel):
-    def __init__(self, manager: Any, kind: _Array) -> None:
-        shape = types.UniTuple(types.intp, kind.ndim)
-        super().__init__(manager, kind, [("data", types.CPointer(kind.item)), ("shape", shape)])
-
-
-def _array(context: Any, builder: Any, kind: _Array, data: Any, shape: list[Any]) -> Any:
-    pointer = builder.bitcast(data, context.get_value_type(kind.item).as_pointer())
-    return cgutils.make_anonymous_struct(builder, [pointer, cgutils.pack_array(builder, shape)])
-
-
 def _lean(kind: Any) -> Any:
     if isinstance(kind, types.BaseNamedTuple):
-        return types.NamedTuple([_lean(member) for member in kind], kind.instance_class)
+        members = dict(zip(kind.fields, map(_lean, kind), strict=True))
+        return _Views(kind.instance_class.__name__, members)
     if not isinstance(kind, types.Array):
         return kind
     assert kind.layout == "C"
@@ -174,17 +178,39 @@ def _lean(kind: Any) -> Any:
 
 
 def _view(context: Any, builder: Any, kind: Any, lean: Any, value: Any) -> Any:
-    if isinstance(kind, types.BaseNamedTuple):
-        members = zip(kind, lean, cgutils.unpack_tuple(builder, value), strict=True)
+    if isinstance(lean, _Views):
+        members = zip(kind, lean.members.values(), cgutils.unpack_tuple(builder, value), strict=True)
         views = [_view(context, builder, old, new, member) for old, new, member in members]
-        return context.make_tuple(builder, lean, views)
+        address = cgutils.alloca_once_value(builder, cgutils.make_anonymous_struct(builder, views))
+        return builder.bitcast(address, cgutils.voidptr_t)
     if kind == lean:
         return value
     source = context.make_array(kind)(context, builder, value)
     if lean == _lanes:
         return builder.load(builder.bitcast(source.data, _DOUBLES.as_pointer()), align=8)
-    shape = cgutils.unpack_tuple(builder, source.shape)
-    return _array(context, builder, lean, source.data, shape[: lean.ndim])
+    return _array(builder, source.data, cgutils.unpack_tuple(builder, source.shape)[: lean.ndim])
+
+
+def _array(builder: Any, data: Any, shape: list[Any]) -> Any:
+    return cgutils.make_anonymous_struct(builder, [builder.bitcast(data, cgutils.voidptr_t), *shape])
+
+
+@infer_getattr
+class _Members(AttributeTemplate):
+    key = _Views
+
+    def generic_resolve(self, views: _Views, name: str) -> Any:
+        return views.members.get(name)
+
+
+@lower_getattr_generic(_Views)
+def _member(context: Any, builder: Any, views: _Views, value: Any, name: str) -> Any:
+    layout = ir.LiteralStructType(map(context.get_value_type, views.members.values()))
+    struct = builder.bitcast(value, layout.as_pointer())
+    for argument in builder.function.args:
+        if argument.type == cgutils.voidptr_t:  # nothing writes to it, so loops need not reread it
+            argument.add_attribute("noalias")
+    return builder.load(cgutils.gep_inbounds(builder, struct, 0, list(views.members).index(name)))
 
 
 def _viewed(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -204,14 +230,11 @@ def as_numbers(_: Any, array: Any) -> Any:
 
 @intrinsic
 def by_lane(_: Any, array: Any) -> Any:
-    numbers = _Array(types.float64, array.ndim + 1)
-
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        data, shape = cgutils.unpack_tuple(builder, values[0])
-        longer = [*cgutils.unpack_tuple(builder, shape), cgutils.intp_t(WIDTH)]
-        return _array(context, builder, numbers, data, longer)
+        data, *shape = cgutils.unpack_tuple(builder, values[0])
+        return _array(builder, data, [*shape, cgutils.intp_t(WIDTH)])
 
-    return numbers(array), emit
+    return _Array(types.float64, array.ndim + 1)(array), emit
 
 
 def _item(array: Any, index: Any) -> Any:
@@ -221,30 +244,30 @@ def _item(array: Any, index: Any) -> Any:
     return _Array(array.item, left) if left else array.item
 
 
-def _locate(builder: Any, signature: Any, values: Any) -> tuple[Any, list[Any]]:
+def _locate(context: Any, builder: Any, signature: Any, values: Any) -> tuple[Any, list[Any]]:
     """The address of an item, and its shape."""
     builder.function.attributes.add("optsize")  # our loops are too short to gain by unrolling
     several = isinstance(signature.args[1], types.BaseTuple)
     index = cgutils.unpack_tuple(builder, values[1]) if several else [values[1]]
-    shape = cgutils.unpack_tuple(builder, builder.extract_value(values[0], 1))
+    data, *shape = cgutils.unpack_tuple(builder, values[0])
     offset = index[0]
     for axis in range(1, len(shape)):
         offset = builder.mul(offset, shape[axis])
         if axis < len(index):
             offset = builder.add(offset, index[axis])
-    data = builder.extract_value(values[0], 0)
+    data = builder.bitcast(data, context.get_value_type(signature.args[0].item).as_pointer())
     return builder.gep(data, [offset], inbounds=True), shape[len(index) :]
 
 
 def _get(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    address, shape = _locate(builder, signature, values)
+    address, shape = _locate(context, builder, signature, values)
     if shape:
-        return _array(context, builder, signature.return_type, address, shape)
+        return _array(builder, address, shape)
     return builder.load(address, align=8)
 
 
 def _set(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    address, _ = _locate(builder, signature, values)
+    address, _ = _locate(context, builder, signature, values)
     array, _, kind = signature.args
     value = _vector(context, builder, kind, values[2]) if array.item == _lanes else values[2]
     builder.store(value, address, align=8)
@@ -258,7 +281,7 @@ def _stores(array: Any, index: Any, value: Any) -> Any:
 type_callable(len)(lambda _: lambda array: types.intp if isinstance(array, _Array) else None)
 type_callable(operator.getitem)(lambda _: _item)
 type_callable(operator.setitem)(lambda _: _stores)
-lower_builtin(len, _Array)(lambda _, builder, __, values: builder.extract_value(values[0], (1, 0)))
+lower_builtin(len, _Array)(lambda _, builder, __, values: builder.extract_value(values[0], 1))
 for _index in (types.Integer, types.BaseTuple):
     lower_builtin(operator.getitem, _Array, _index)(_get)
     lower_builtin(operator.setitem, _Array, _index, types.Any)(_set)
@@ -266,6 +289,18 @@ for _index in (types.Integer, types.BaseTuple):
 
 def entry_point(function: Function) -> Function:
     return cached(function, [], error_model="numpy", no_cfunc_wrapper=True)
+
+
+class _Compiler(compiler.CompilerBase):
+    """numba's usual steps, but for those that rewrite what no rule contains."""
+
+    def define_pipelines(self) -> list[Any]:
+        self.state.flags.no_rewrites = True
+        steps = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        needless = re.compile("Inline|Literal|Raises")
+        steps.passes = [step for step in steps.passes if not needless.search(step[0].__name__)]
+        steps.finalize()
+        return [steps]
 
 
 def _register(function: Function, inlining: str) -> Function:
@@ -279,12 +314,16 @@ def _register(function: Function, inlining: str) -> Function:
 
         def generic(self, kinds: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
             ordered = tuple(map(types.unliteral, binding.bind(*kinds, **keywords).args))
-            return compiled_part(function, ordered).signature.replace(pysig=binding)
+            try:
+                callee = compiled_part(function, ordered, _Compiler)
+            except TypingError as error:  # numba would repeat it for every caller
+                raise TypeError(f"{function.__name__} cannot be compiled. {error}") from None
+            return callee.signature.replace(pysig=binding)
 
     @lower_builtin(function, types.VarArg(types.Any))
     def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        callee = compiled_part(function, signature.args)
-        context.add_linking_libs([callee.library])
+        callee = compiled_part(function, signature.args, _Compiler)
+        context.add_linking_libs([callee.library, *callee.library._linking_libraries])
         target = context.declare_function(builder.module, callee.fndesc)
         _, result = context.call_conv.call_function(  # no rule raises an exception
             builder, target, signature.return_type, signature.args, values, attrs=(inlining,)

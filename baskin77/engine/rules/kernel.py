@@ -36,17 +36,21 @@ class Batch(NamedTuple):
 
 
 @entry_point
-def run(plan: Any, blank: Sample, room: Fit, arrays: Batch, populations: Matrix) -> None:
+def run(plan: Any, sample: Sample, fit: Fit, batch: Batch, populations: Matrix) -> None:
     """Fill the batch's scores, for populations as `Populations.packed` gives them.
 
     A sample that is not drawn gets the first fit alone, and the last weight is what its rule
     returns. That is for `select`, which thus needs no code compiled for itself.
     """
-    sample, fit, batch = as_lanes(blank), as_lanes(room), as_lanes(arrays)
+    _run(plan, as_lanes(sample), as_lanes(fit), as_lanes(batch), as_numbers(populations))
+
+
+@lanewise
+def _run(plan: Any, sample: Sample, fit: Fit, batch: Batch, populations: Numbers) -> None:
     if not sample.drawn:
         fit.weights[len(sample.cross) - 1] = _fit(sample, plan[0], fit)
     for i in range(len(populations)):
-        population = as_numbers(populations)[i]
+        population = populations[i]
         for block in range(len(batch.draws)):
             _draw(batch.draws[block], population[0], sample, fit)
             for f in range(len(plan)):
