@@ -9,8 +9,9 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils, compiler
+from numba.core import cgutils, compiler, compiler_machinery, imputils, untyped_passes
 from numba.core.errors import TypingError
+from numba.core.ir import Assign, Global
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
 from numba.extending import intrinsic, lower_builtin, lower_getattr_generic, models, register_model, type_callable
 
@@ -287,8 +288,57 @@ for _index in (types.Integer, types.BaseTuple):
     lower_builtin(operator.setitem, _Array, _index, types.Any)(_set)
 
 
+class _Range(_Value, types.IteratorType):
+    """Rules get this for `range`. numba's own would cost as much as their short loops' work."""
+
+    def __init__(self) -> None:
+        super().__init__("Range", ir.LiteralStructType([cgutils.intp_t] * 3).as_pointer())
+
+    @property
+    def yield_type(self) -> Any:
+        return types.intp
+
+
+@intrinsic
+def _range(_: Any, *bounds: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        given = cgutils.unpack_tuple(builder, values[0])
+        whole = [cgutils.intp_t(0), *given] if len(given) == 1 else given
+        state = cgutils.make_anonymous_struct(builder, [*whole, cgutils.intp_t(1)][:3])
+        return cgutils.alloca_once_value(builder, state)
+
+    return _Range()(types.StarArgTuple.from_types([types.intp] * len(bounds))), emit
+
+
+@lower_builtin("iternext", _Range)
+@imputils.iternext_impl(imputils.RefType.UNTRACKED)
+def _next(context: Any, builder: Any, _: Any, values: Any, result: Any) -> None:
+    state = builder.load(values[0])
+    at, stop, step = cgutils.unpack_tuple(builder, state)
+    rising = builder.icmp_signed(">", step, step.type(0))
+    below, above = builder.icmp_signed("<", at, stop), builder.icmp_signed(">", at, stop)
+    result.set_valid(builder.select(rising, below, above))
+    result.yield_(at)
+    builder.store(builder.insert_value(state, builder.add(at, step, flags=["nsw"]), 0), values[0])
+
+
+register_model(_Range)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.llvm))
+
+
 def entry_point(function: Function) -> Function:
     return cached(function, [], error_model="numpy", no_cfunc_wrapper=True)
+
+
+@compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
+class _UseOurRange(untyped_passes.IRProcessing):
+    _name = "lanes_range"
+
+    def run_pass(self, state: Any) -> bool:
+        for block in state.func_ir.blocks.values():
+            for statement in block.find_insts(Assign):
+                if isinstance(statement.value, Global) and statement.value.value is range:
+                    statement.value = Global("_range", _range, statement.loc)
+        return True
 
 
 class _Compiler(compiler.CompilerBase):
@@ -299,6 +349,7 @@ class _Compiler(compiler.CompilerBase):
         steps = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         needless = re.compile("Inline|Literal|Raises")
         steps.passes = [step for step in steps.passes if not needless.search(step[0].__name__)]
+        steps.add_pass_after(_UseOurRange, untyped_passes.IRProcessing)
         steps.finalize()
         return [steps]
 

@@ -16,7 +16,7 @@ from baskin77.engine.rules.stepwise import walk
 from baskin77.engine.rules.subsets import best_of_size, cheapest
 from baskin77.engine.rules.trace import gcv_k
 
-_FORWARD_TESTS, _STEPWISE_TESTS = range(2)  # as `Options.limits` orders them
+_FORWARD_TESTS, _STEPWISE_TESTS = 0, 1  # as `Options.limits` orders them
 
 
 @in_caller

@@ -13,14 +13,14 @@ from baskin77.engine.rules.lanes import (
     where,
 )
 from baskin77.engine.rules.linear import TIE, fill, find_scales, size_of, solve
-from baskin77.engine.rules.sample import TRACE_STEPS, Fit, Sample, is_first_time, predictors_of
+from baskin77.engine.rules.sample import TRACE_STEPS, Fit, Sample, is_first_time
 from baskin77.engine.rules.trace import ridge_trace
 
 K_CAP = 0.15
 # A term's trace is summed up by its squared weight: the least, at k = 0, at k = 1, and the
 # greatest. Last is 1 if the weight changes sign. These are the rows of `Fit.traces[kind]`.
 THRESHOLD_AT = ("any", "zero", "one", "all")
-_LEAST, _AT_ZERO, _AT_ONE, _GREATEST, CHANGES_SIGN = range(5)
+_LEAST, _AT_ZERO, _AT_ONE, _GREATEST, CHANGES_SIGN = 0, 1, 2, 3, 4
 
 
 @lanewise
@@ -37,7 +37,7 @@ def drop_by_trace(sample: Sample, settings: Settings, fit: Fit) -> None:
         goes = summaries[settings.threshold_at, term] < small
         if settings.sign_rule:
             goes |= summaries[CHANGES_SIGN, term] == 1
-        for j in predictors_of(sample, term):
+        for j in range(sample.starts[term], sample.starts[term + 1]):
             fit.kept[j] = where(goes, 0, 1)
 
 
@@ -60,13 +60,13 @@ def _sum_up(sample: Sample, trace: LaneArray, summaries: LaneArray) -> None:
     """A factor's weights are a vector, whose square is shared among its degrees of freedom."""
     for term in range(len(sample.starts) - 1):
         df = spread(0)
-        for j in predictors_of(sample, term):
+        for j in range(sample.starts[term], sample.starts[term + 1]):
             df += where(sample.cross[j, j] > 0, 1, 0)
         share = where(df > 0, 1 / df, 0)
         least, greatest, changes, square = spread(np.inf), spread(0), spread(0), spread(0)
         for step in range(TRACE_STEPS + 1):
             square, agreement = spread(0), spread(0)
-            for j in predictors_of(sample, term):
+            for j in range(sample.starts[term], sample.starts[term + 1]):
                 square += trace[step, j] ** 2
                 agreement += trace[step, j] * trace[0, j]
             least = where(square < least, square, least)

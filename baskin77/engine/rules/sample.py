@@ -98,11 +98,6 @@ def aligned(*shape: int) -> Matrix:
 
 
 @in_caller
-def predictors_of(sample: Sample, term: int) -> range:
-    return range(sample.starts[term], sample.starts[term + 1])
-
-
-@in_caller
 def is_first_time(fit: Fit, task: int) -> bool:
     """Whether shared work has yet to be done for this sample. The caller must then do it."""
     done = fit.done[task]

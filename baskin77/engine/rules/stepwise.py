@@ -24,7 +24,7 @@ from baskin77.engine.rules.linear import (
     size_of,
     sweep,
 )
-from baskin77.engine.rules.sample import Fit, Sample, predictors_of
+from baskin77.engine.rules.sample import Fit, Sample
 
 _FRACTION_DEPTH = 40
 
@@ -185,7 +185,7 @@ def _move(sample: Sample, fit: Fit, chosen: Lanes, leaving: bool) -> None:
         if not sample.drawn:
             waiting = spread(NONE)
             for term in range(len(sample.starts) - 1):
-                for j in predictors_of(sample, term):
+                for j in range(sample.starts[term], sample.starts[term + 1]):
                     moves = (chosen == term) & _can_move(fit.work[j, j], fit.kept[j], leaving)
                     waiting = where(moves & (waiting == NONE), j, waiting)
         if anywhere(waiting > NONE):

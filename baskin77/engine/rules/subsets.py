@@ -17,9 +17,9 @@ from baskin77.engine.rules.lanes import (
     where,
 )
 from baskin77.engine.rules.linear import REDUNDANT, TIE, eliminate, fill, rescale
-from baskin77.engine.rules.sample import PRICES, TRACES, Fit, Sample, is_first_time, predictors_of
+from baskin77.engine.rules.sample import PRICES, TRACES, Fit, Sample, is_first_time
 
-CHARGES, LOSSES, CODES = range(3)  # the rows of `Fit.by_size`
+CHARGES, LOSSES, CODES = 0, 1, 2  # the rows of `Fit.by_size`
 _RANKING, _EVERY_SUBSET = TRACES, TRACES + 1  # places in `Fit.done`
 
 
@@ -59,7 +59,7 @@ def _decode(sample: Sample, code: Lanes, kept: LaneArray) -> None:
         bit = 1 << (term - sample.forced)
         is_in = where(code >= bit, 1, 0)
         code -= is_in * bit
-        for j in predictors_of(sample, term):
+        for j in range(sample.starts[term], sample.starts[term + 1]):
             kept[j] = is_in
 
 
@@ -73,7 +73,7 @@ def _cheapest_of_all(sample: Sample, fit: Fit, price: Lanes, own_costs: bool) ->
     is_stale = is_first_time(fit, _EVERY_SUBSET)
     for term in range(terms):
         cost = spread(0)
-        for j in predictors_of(sample, term):
+        for j in range(sample.starts[term], sample.starts[term + 1]):
             cost += where(sample.cross[j, j] > 0, price, 0)
         if own_costs:
             cost = where(sample.costs[term] >= 0, sample.costs[term] * total, cost)
@@ -127,7 +127,7 @@ def _try_every_subset(sample: Sample, fit: Fit) -> None:
 
 @in_caller
 def _partial_out(sample: Sample, term: int, cross: LaneArray, into: LaneArray) -> None:
-    for j in predictors_of(sample, term):
+    for j in range(sample.starts[term], sample.starts[term + 1]):
         inverse = where(cross[j, j] > REDUNDANT * sample.cross[j, j], 1 / cross[j, j], 0)
         eliminate(cross, j, inverse, into)
         cross = into
