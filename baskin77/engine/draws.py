@@ -43,7 +43,7 @@ def _fill(rng: np.random.Generator, variables: int, n: int, draws: Matrix) -> No
     for block in range(len(draws)):
         for i in range(variables):
             diagonal = i * (i + 3) // 2
-            for lane in range(WIDTH):
+            for lane in range(draws.shape[2]):
                 for at in range(diagonal - i, diagonal):
                     draws[block, at, lane] = rng.standard_normal()
                 draws[block, diagonal, lane] = np.sqrt(rng.chisquare(n - 1 - i))

@@ -12,8 +12,20 @@ from numba import types
 from numba.core import cgutils, compiler, compiler_machinery, imputils, untyped_passes
 from numba.core.errors import TypingError
 from numba.core.ir import Assign, Global
-from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
-from numba.extending import intrinsic, lower_builtin, lower_getattr_generic, models, register_model, type_callable
+from numba.core.typing.templates import (
+    AbstractTemplate,
+    AttributeTemplate,
+    infer_getattr,
+    infer_global,
+)
+from numba.extending import (
+    intrinsic,
+    lower_builtin,
+    lower_getattr_generic,
+    models,
+    register_model,
+    type_callable,
+)
 
 from baskin77.engine.rules.plain_lanes import WIDTH as WIDTH
 from baskin77.engine.rules.plain_lanes import Function
@@ -56,8 +68,9 @@ for _kind in (_Vector, _Array, _Views):
     register_model(_kind)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.llvm))
 
 _DOUBLES = ir.VectorType(ir.DoubleType(), WIDTH)
+_WORDS = ir.VectorType(ir.IntType(64), WIDTH)
 _lanes = _Vector("Lanes", _DOUBLES)
-_flags = _Vector("Flags", ir.VectorType(ir.IntType(1), WIDTH))
+_flags = _Vector("Flags", _WORDS)  # all ones, or all zeros
 
 
 def _vector(context: Any, builder: Any, kind: Any, value: Any) -> Any:
@@ -101,18 +114,25 @@ def _unary(function: Callable[..., Any], operand: _Vector, emit: Callable[..., A
     lower_builtin(function, _Vector)(_lowered(emit))
 
 
+def _comparison(symbol: str) -> Callable[..., Any]:
+    def emit(builder: Any, a: Any, b: Any) -> Any:
+        compare = builder.fcmp_unordered if symbol == "!=" else builder.fcmp_ordered
+        words = builder.sext(compare(symbol, a, b), _WORDS)
+        # Unless the words are hidden from it, LLVM packs them into bits and unpacks them again.
+        return builder.bitcast(_fence(builder, builder.bitcast(words, _DOUBLES)), _WORDS)
+
+    return emit
+
+
+_fence = _llvm("arithmetic.fence")
 _FUSE = ("contract",)  # a multiplication and an addition may round once
 _binary("add iadd", _lanes, _lanes, lambda ir, a, b: ir.fadd(a, b, flags=_FUSE))
 _binary("sub isub", _lanes, _lanes, lambda ir, a, b: ir.fsub(a, b, flags=_FUSE))
 _binary("mul imul", _lanes, _lanes, lambda ir, a, b: ir.fmul(a, b, flags=_FUSE))
 _binary("truediv itruediv", _lanes, _lanes, ir.IRBuilder.fdiv)
 _binary("pow ipow", _lanes, _lanes, _llvm("pow"))
-_binary("lt", _lanes, _flags, lambda ir, a, b: ir.fcmp_ordered("<", a, b))
-_binary("le", _lanes, _flags, lambda ir, a, b: ir.fcmp_ordered("<=", a, b))
-_binary("gt", _lanes, _flags, lambda ir, a, b: ir.fcmp_ordered(">", a, b))
-_binary("ge", _lanes, _flags, lambda ir, a, b: ir.fcmp_ordered(">=", a, b))
-_binary("eq", _lanes, _flags, lambda ir, a, b: ir.fcmp_ordered("==", a, b))
-_binary("ne", _lanes, _flags, lambda ir, a, b: ir.fcmp_unordered("!=", a, b))
+for _name, _symbol in dict(lt="<", le="<=", gt=">", ge=">=", eq="==", ne="!=").items():
+    _binary(_name, _lanes, _flags, _comparison(_symbol))
 _binary("and_ iand", _flags, _flags, ir.IRBuilder.and_)
 _binary("or_ ior", _flags, _flags, ir.IRBuilder.or_)
 _binary("xor ixor", _flags, _flags, ir.IRBuilder.xor)
@@ -129,7 +149,8 @@ def spread(_: Any, number: Any) -> Any:
 
 def _select(builder: Any, flags: Any, chosen: Any, otherwise: Any) -> Any:
     # The fence stops LLVM from making a masked store of it, which is slow on AMD.
-    return _llvm("arithmetic.fence")(builder, builder.select(flags, chosen, otherwise))
+    bits = builder.icmp_signed("<", flags, _WORDS(None))
+    return _fence(builder, builder.select(bits, chosen, otherwise))
 
 
 @intrinsic
@@ -139,9 +160,12 @@ def where(_: Any, flags: Any, chosen: Any, otherwise: Any) -> Any:
 
 @intrinsic
 def anywhere(_: Any, flags: Any) -> Any:
-    def emit(builder: Any, bits: Any) -> Any:
-        word = builder.bitcast(bits, ir.IntType(WIDTH))
-        return builder.icmp_unsigned("!=", word, word.type(0))
+    def emit(builder: Any, words: Any) -> Any:
+        kind = ir.FunctionType(_WORDS.element, [_WORDS])
+        union = cgutils.get_or_insert_function(
+            builder.module, kind, f"llvm.vector.reduce.or.v{WIDTH}i64"
+        )
+        return cgutils.is_neg_int(builder, builder.call(union, [words]))
 
     return types.boolean(flags), _lowered(emit)
 
@@ -180,7 +204,9 @@ def _lean(kind: Any) -> Any:
 
 def _view(context: Any, builder: Any, kind: Any, lean: Any, value: Any) -> Any:
     if isinstance(lean, _Views):
-        members = zip(kind, lean.members.values(), cgutils.unpack_tuple(builder, value), strict=True)
+        members = zip(
+            kind, lean.members.values(), cgutils.unpack_tuple(builder, value), strict=True
+        )
         views = [_view(context, builder, old, new, member) for old, new, member in members]
         address = cgutils.alloca_once_value(builder, cgutils.make_anonymous_struct(builder, views))
         return builder.bitcast(address, cgutils.voidptr_t)
@@ -193,7 +219,9 @@ def _view(context: Any, builder: Any, kind: Any, lean: Any, value: Any) -> Any:
 
 
 def _array(builder: Any, data: Any, shape: list[Any]) -> Any:
-    return cgutils.make_anonymous_struct(builder, [builder.bitcast(data, cgutils.voidptr_t), *shape])
+    return cgutils.make_anonymous_struct(
+        builder, [builder.bitcast(data, cgutils.voidptr_t), *shape]
+    )
 
 
 @infer_getattr

@@ -61,25 +61,19 @@ def ridge_ls(sample: Sample, settings: Settings, fit: Fit) -> Lanes:
 
 @in_caller
 def bayes1(sample: Sample, settings: Settings, fit: Fit) -> Lanes:
-    price = lindley_prices(sample, settings)[0]
-    cheapest(sample, fit, price, slot=0, smallest=settings.smallest_subset, own_costs=True)
-    _refit(sample, fit)
-    return price
+    return _lindley(sample, settings, fit, 0)
 
 
 @in_caller
 def bayes2(sample: Sample, settings: Settings, fit: Fit) -> Lanes:
-    price = lindley_prices(sample, settings)[1]
-    cheapest(sample, fit, price, slot=1, smallest=settings.smallest_subset, own_costs=True)
-    _refit(sample, fit)
-    return price
+    return _lindley(sample, settings, fit, 1)
 
 
 @in_caller
 def cp(sample: Sample, settings: Settings, fit: Fit) -> Lanes:
     p = len(sample.cross) - 1
     price = 2 * sample.full[p] / sample.error_df
-    cheapest(sample, fit, price, slot=2, smallest=0, own_costs=False)
+    cheapest(sample, fit, (price, price), which=0, smallest=0, costs=False)
     _refit(sample, fit)
     return price
 
@@ -153,6 +147,14 @@ def lindley_prices(sample: Sample, settings: Settings) -> tuple[Lanes, Lanes]:
     candidates = sample.n - 1 - sample.error_df
     # The first is not proportional to the RSS, so it is meant for a criterion of unit variance.
     return settings.cost1 / candidates * sqrt(rss), settings.cost2 / candidates * rss
+
+
+@lanewise
+def _lindley(sample: Sample, settings: Settings, fit: Fit, which: int) -> Lanes:
+    prices = lindley_prices(sample, settings)
+    cheapest(sample, fit, prices, which=which, smallest=settings.smallest_subset, costs=True)
+    _refit(sample, fit)
+    return prices[which]
 
 
 @in_caller

@@ -59,25 +59,27 @@ def _trace(sample: Sample, settings: Settings, fit: Fit) -> None:
 def _sum_up(sample: Sample, trace: LaneArray, summaries: LaneArray) -> None:
     """A factor's weights are a vector, whose square is shared among its degrees of freedom."""
     for term in range(len(sample.starts) - 1):
+        first, end = sample.starts[term], sample.starts[term + 1]
         df = spread(0)
-        for j in range(sample.starts[term], sample.starts[term + 1]):
+        for j in range(first, end):
             df += where(sample.cross[j, j] > 0, 1, 0)
         share = where(df > 0, 1 / df, 0)
-        least, greatest, changes, square = spread(np.inf), spread(0), spread(0), spread(0)
+        least, greatest, agreement, square = spread(np.inf), spread(0), spread(0), spread(0)
         for step in range(TRACE_STEPS + 1):
-            square, agreement = spread(0), spread(0)
-            for j in range(sample.starts[term], sample.starts[term + 1]):
+            square = trace[step, first] ** 2
+            product = trace[step, first] * trace[0, first]
+            for j in range(first + 1, end):
                 square += trace[step, j] ** 2
-                agreement += trace[step, j] * trace[0, j]
+                product += trace[step, j] * trace[0, j]
             least = where(square < least, square, least)
             greatest = where(square > greatest, square, greatest)
-            changes = where(agreement < -TIE, 1, changes)
+            agreement = where(product < agreement, product, agreement)
             if step == 0:
                 summaries[_AT_ZERO, term] = square * share
         summaries[_AT_ONE, term] = square * share
         summaries[_LEAST, term] = least * share
         summaries[_GREATEST, term] = greatest * share
-        summaries[CHANGES_SIGN, term] = changes
+        summaries[CHANGES_SIGN, term] = where(agreement < -TIE, 1, 0)
 
 
 @lanewise

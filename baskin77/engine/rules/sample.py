@@ -11,7 +11,6 @@ from baskin77.engine.rules.lanes import WIDTH, LaneArray, Lanes, Numbers, in_cal
 MAX_SEARCHED = 20  # terms, in a search of subsets
 TRACE_STEPS = 10  # values of k after 0
 TRACES = 4  # centred or not, and raw or standardised
-PRICES = 3  # that a search remembers: Baskin's two, and Cp's
 
 
 class Sample(NamedTuple):
@@ -62,7 +61,8 @@ class Fit(NamedTuple):
     # Work that is done when a rule first asks for it, and then serves every other
     done: Numbers  # 1 for each kind of trace, and for each part of the search (see subsets.py)
     traces: LaneArray  # by kind, summary and term (see ridge.py)
-    priced: LaneArray  # for each price searched, itself and its subset; then the bit of each rank
+    priced: LaneArray  # for Cp's search and for Lindley's: its two prices, and their subsets
+    bits: LaneArray  # of the predictors, in the order in which those searches take them
     by_size: LaneArray  # the terms' charges; and by size, the least loss and its subset's code
     partial: LaneArray  # a matrix for each depth of a search
     # Scratch
@@ -72,7 +72,7 @@ class Fit(NamedTuple):
 
     @classmethod
     def blank(cls, p: int, limits: Matrix, moves: int = 0) -> "Fit":
-        kept, weights = aligned(2, p + 1)
+        kept, weights, bits = aligned(3, p + 1)
         return cls(
             limits=limits,
             kept=kept,
@@ -80,7 +80,8 @@ class Fit(NamedTuple):
             moves=aligned(moves),
             done=np.zeros(TRACES + 2, np.int64),
             traces=aligned(TRACES, 5, p),
-            priced=aligned(PRICES + 1, max(p, 2)),
+            priced=aligned(2, 2, 2),
+            bits=bits,
             by_size=aligned(3, p + 1),
             partial=aligned(min(p, MAX_SEARCHED) + 2, p + 1, p + 1),
             work=aligned(p + 1, p + 1),

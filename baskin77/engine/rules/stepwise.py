@@ -45,16 +45,20 @@ def walk(sample: Sample, fit: Fit, limits: LaneArray, *, entries: int, removals:
     Each entry is followed by so many removals at most. With no entries, it starts from every term.
     """
     start_with(sample, fit, sample.forced if entries else len(sample.starts) - 1)
-    walking = spread(0) == 0
+    size = size_of(sample.cross, fit.kept)
+    walking = size >= 0
     taken = 0
     for _ in range(max(entries, 1)):
         for move in range(0 if entries else 1, removals + 1):
             leaving = move > 0
-            chosen = _next_move(sample, fit, limits[int(leaving)], walking, leaving)
+            chosen, df = _next_move(sample, fit, limits[1 if leaving else 0], size, leaving)
+            moves = walking & (chosen > NONE)
             if not leaving:
-                walking = chosen > NONE
-            if not anywhere(chosen > NONE):
+                walking = moves
+            if not anywhere(moves):
                 break
+            chosen = where(moves, chosen, NONE)
+            size += where(moves, -df if leaving else df, 0)
             _move(sample, fit, chosen, leaving)
             if taken < len(fit.moves):
                 fit.moves[taken] = chosen
@@ -64,35 +68,34 @@ def walk(sample: Sample, fit: Fit, limits: LaneArray, *, entries: int, removals:
 
 
 @in_caller
-def _has_factors(sample: Sample) -> bool:
-    return len(sample.starts) < len(sample.cross)
-
-
-@in_caller
 def _can_move(pivot: Lanes, kept: Lanes, leaving: bool) -> Flags:
     return kept == 1 if leaving else pivot > REDUNDANT  # a pivot is negative once it is in
 
 
 @in_caller
-def _next_move(sample: Sample, fit: Fit, limits: LaneArray, walking: Flags, leaving: bool) -> Lanes:
-    """The term of least p-value to enter, or of greatest to leave, if it passes its test."""
+def _next_move(
+    sample: Sample, fit: Fit, limits: LaneArray, size: Lanes, leaving: bool
+) -> tuple[Lanes, Lanes]:
+    """The term of least p-value to enter, or of greatest to leave, if it passes its test.
+
+    Returns it, or NONE; and its degrees of freedom.
+    """
     p = len(sample.cross) - 1
-    size = size_of(sample.cross, fit.kept)
-    if _has_factors(sample):
+    if len(limits) > 1:  # there are factors
         chosen, gain, df = _best_term(sample, fit, size, leaving)
     else:
         chosen, gain, df = _best_predictor(sample, fit, leaving)
-    smaller_size = size - df if leaving else size
+    place = (df - 1) * p + (size - df if leaving else size)
     limit = spread(0)
     for row in range(len(limits)):
         for column in range(p):
-            limit = where((df == row + 1) & (smaller_size == column), limits[row, column], limit)
+            limit = where(place == row * p + column, limits[row, column], limit)
     rss = fit.work[p, p]
     if leaving:
         passes = (-gain < limit * (rss - gain)) | (-gain < TIE)
     else:
         passes = (gain > limit * rss) & (gain > TIE)
-    return where(walking & passes, chosen, NONE)
+    return where(passes, chosen, NONE), df
 
 
 @in_caller
@@ -102,8 +105,9 @@ def _best_predictor(sample: Sample, fit: Fit, leaving: bool) -> tuple[Lanes, Lan
     margin = -TIE if leaving else TIE  # in a tie the earlier predictor enters, or stays
     chosen, most = spread(NONE), spread(-np.inf)
     for j in range(sample.forced, p):
+        can_move = _can_move(swept[j, j], fit.kept[j], leaving)
         gain = swept[p, j] ** 2 / swept[j, j]
-        is_better = _can_move(swept[j, j], fit.kept[j], leaving) & (gain > most + margin)
+        is_better = can_move & (gain > most + margin)
         chosen = where(is_better, j, chosen)
         most = where(is_better, gain, most)
     return chosen, most, spread(1)

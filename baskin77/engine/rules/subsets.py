@@ -17,32 +17,34 @@ from baskin77.engine.rules.lanes import (
     where,
 )
 from baskin77.engine.rules.linear import REDUNDANT, TIE, eliminate, fill, rescale
-from baskin77.engine.rules.sample import PRICES, TRACES, Fit, Sample, is_first_time
+from baskin77.engine.rules.sample import TRACES, Fit, Sample, is_first_time
 
 CHARGES, LOSSES, CODES = 0, 1, 2  # the rows of `Fit.by_size`
+_PRICES, _CHOSEN = 0, 1  # of `Fit.priced`
 _RANKING, _EVERY_SUBSET = TRACES, TRACES + 1  # places in `Fit.done`
 
 
 @lanewise
 def cheapest(
-    sample: Sample, fit: Fit, price: Lanes, *, slot: int, smallest: int, own_costs: bool
+    sample: Sample, fit: Fit, prices: tuple[Lanes, Lanes], *, which: int, smallest: int, costs: bool
 ) -> None:
     """Choose `fit.kept`, of at least the `smallest` size, at a price for each degree of freedom.
 
-    Each rule has its `slot`, in which a search is remembered for the rule's next fit.
+    One search serves two `prices` almost as fast as one, and is remembered for the next fit. The
+    terms' own `costs` may replace the price.
     """
-    if sample.drawn:
-        if is_first_time(fit, _RANKING):
-            _rank(sample, fit)
-        known = fit.priced[slot]
-        if anywhere(known[0] != price):
-            known[0] = price
-            known[1] = _branch_and_bound(fit, price, 0)
-        code = known[1]
-        if smallest > 0 and anywhere(code == 0):
-            code = _branch_and_bound(fit, price, smallest)
-    else:
-        code = _cheapest_of_all(sample, fit, price, own_costs)
+    if not sample.drawn:
+        _decode(sample, _cheapest_of_all(sample, fit, prices[which], costs), fit.kept)
+        return
+    searched, codes = fit.priced[int(costs), _PRICES], fit.priced[int(costs), _CHOSEN]
+    if is_first_time(fit, _RANKING):
+        _rank(sample, fit)
+    if anywhere(searched[which] != prices[which]):
+        searched[0], searched[1] = prices
+        codes[0], codes[1] = _branch_and_bound(fit, prices, 0)
+    code = codes[which]
+    if smallest > 0 and anywhere(code == 0):
+        code = _branch_and_bound(fit, prices, smallest)[which]
     _decode(sample, code, fit.kept)
 
 
@@ -134,37 +136,48 @@ def _partial_out(sample: Sample, term: int, cross: LaneArray, into: LaneArray) -
 
 
 @lanewise
-def _branch_and_bound(fit: Fit, price: Lanes, smallest: int) -> Lanes:
+def _branch_and_bound(fit: Fit, prices: tuple[Lanes, Lanes], smallest: int) -> tuple[Lanes, Lanes]:
     """Drop predictors from the full model, after Furnival and Wilson (1974).
 
     Dropping more never lowers the RSS. So a branch is passed over if it could not win in any
-    lane, even were all the later predictors to go at no loss.
+    lane, at either price, even were all the later predictors to go at no loss.
     """
     p = len(fit.kept) - 1
-    bits, firsts = fit.priced[PRICES], fit.places
-    code = spread((1 << p) - 1)
-    chosen, most_saved = code, spread(0)
-    depth, first, j = 0, 0, p - 1
+    saved, chosen = fit.spare[0], fit.spare[1]  # the best so far, by price
+    firsts, codes = fit.places, fit.spare[2]  # by the number dropped
+    codes[0] = (1 << p) - 1
+    for which in range(2):
+        saved[which] = 0
+        chosen[which] = codes[0]
+    dropped, first, j = 0, 0, p - 1
     while j >= 0:
-        model = fit.partial[depth]  # as `_rank` leaves it, with the saving so far in the corner
+        model = fit.partial[dropped]  # as `_rank` leaves it; the corner is the fall in the RSS
         if j < first:
-            depth -= 1
-            first = firsts[depth]
-            code += bits[j]
-        elif depth < p - smallest and anywhere(
-            model[p, j] ** 2 < (model[p, p] + price * (p - j) - most_saved) * model[j, j]
-        ):
-            smaller = fit.partial[depth + 1]
-            eliminate(model, j, 1 / model[j, j], smaller)
-            saved = smaller[p, p] + price
-            smaller[p, p] = saved
-            code -= bits[j]
-            chosen = where(saved > most_saved, code, chosen)
-            most_saved = where(saved > most_saved, saved, most_saved)
-            firsts[depth] = first
-            depth, first, j = depth + 1, j + 1, p
+            dropped -= 1
+            first = firsts[dropped]
+        elif dropped < p - smallest:
+            most = dropped + p - j
+            one, other = prices[0] * most - saved[0], prices[1] * most - saved[1]
+            allowed = model[p, p] + where(one > other, one, other)
+            if anywhere(model[p, j] ** 2 < allowed * model[j, j]):
+                firsts[dropped] = first
+                code = codes[dropped] - fit.bits[j]
+                dropped += 1
+                codes[dropped] = code
+                eliminate(model, j, 1 / model[j, j], fit.partial[dropped])
+                fall = fit.partial[dropped, p, p]
+                _offer(saved, chosen, 0, fall + prices[0] * dropped, code)
+                _offer(saved, chosen, 1, fall + prices[1] * dropped, code)
+                first, j = j + 1, p
         j -= 1
-    return chosen
+    return chosen[0], chosen[1]
+
+
+@in_caller
+def _offer(saved: LaneArray, chosen: LaneArray, which: int, saving: Lanes, code: Lanes) -> None:
+    is_better = saving > saved[which]
+    chosen[which] = where(is_better, code, chosen[which])
+    saved[which] = where(is_better, saving, saved[which])
 
 
 @lanewise
@@ -191,15 +204,15 @@ def _rank(sample: Sample, fit: Fit) -> None:
         for j in range(p):
             place = int(by_lane(rank)[j, lane])
             order[place] = j
-            by_lane(fit.priced)[PRICES, place, lane] = float(1 << j)
+            by_lane(fit.bits)[place, lane] = float(1 << j)
         order[p] = p
         for i in range(p + 1):
             row = order[i]
             for j in range(i + 1):
                 ranked[i, j, lane] = source[row, order[j], lane]
     fit.partial[0, p, p] = 0
-    for slot in range(PRICES):
-        fit.priced[slot, 0] = -1  # no price has been searched
+    for search in range(len(fit.priced)):
+        fill(fit.priced[search, _PRICES], -1.0)
 
 
 @in_caller

@@ -23,8 +23,8 @@ def ridge_trace(cross: LaneArray, scales: LaneArray, fit: Fit) -> None:
             if j > 0:
                 pivot -= trace[step, j - 1] * beside[j]
             trace[step, j] = beside[j + 1] / pivot
-    for step in range(1, TRACE_STEPS + 1):
-        for j in range(p - 2, -1, -1):
+    for j in range(p - 2, -1, -1):
+        for step in range(1, TRACE_STEPS + 1):
             trace[step, j] *= -trace[step, j + 1]
     for i in range(2, p + 1):  # undo the reflections
         for step in range(1, TRACE_STEPS + 1):
