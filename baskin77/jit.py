@@ -37,7 +37,8 @@ def compiled_part(
     """A function that only compiled code calls, for arguments of these numba types.
 
     numba would optimise it and make machine code of it, and then do both again in each caller.
-    Here both are left to the entry point, which saves up to half the time to compile.
+    Here both are left to the entry point, which saves up to half the time to compile. So is the
+    linking: a caller must link this function's library, and that library's `_linking_libraries`.
     """
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.nrt = True

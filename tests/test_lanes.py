@@ -4,11 +4,11 @@ import numba
 import numpy as np
 import pytest
 
-from baskin77.engine.rules import compiled_lanes, plain_lanes
+from baskin77.engine.rules import compiled_arrays, compiled_lanes, plain_lanes
 
 
-def every_operator(lanes):
-    as_lanes, where, anywhere, spread = lanes.as_lanes, lanes.where, lanes.anywhere, lanes.spread
+def every_operator(lanes, as_lanes):
+    where, anywhere, spread = lanes.where, lanes.anywhere, lanes.spread
     sqrt, log, exp, lgamma = lanes.sqrt, lanes.log, lanes.exp, lanes.lgamma
 
     def fill(numbers, results):
@@ -35,7 +35,7 @@ def every_operator(lanes):
 def test_compiled_lanes_have_the_operators_of_plain_ones():
     numbers = np.array([np.resize(v, plain_lanes.WIDTH) for v in ([-1, 1, np.nan, 2, 3], [1, 2.0])])
     plain, compiled = np.zeros((2, 18, plain_lanes.WIDTH))
-    every_operator(plain_lanes)(numbers, plain)
-    numba.njit(every_operator(compiled_lanes))(numbers, compiled)
+    every_operator(plain_lanes, plain_lanes.as_lanes)(numbers, plain)
+    numba.njit(every_operator(compiled_lanes, compiled_arrays.as_lanes))(numbers, compiled)
     assert compiled == pytest.approx(plain, nan_ok=True)
     assert plain[16] == pytest.approx(numbers[0], nan_ok=True)  # += made a new value

@@ -81,8 +81,3 @@ def of_study(
         return [bartlett(rng, variables, n, SAMPLES) for n in sizes]
     rows = rng.standard_normal((SAMPLES * max(sizes), variables))
     return [from_rows(rows[: SAMPLES * n].reshape(SAMPLES, n, variables)) for n in sizes]
-
-
-def fingerprint(draws: Matrix, variables: int) -> float:
-    """A study's mean of the full model's RSS / (1 - rho^2), which is the same in any population."""
-    return float(np.mean(draws[:, variables * (variables + 1) // 2 - 1].ravel()[:SAMPLES] ** 2))

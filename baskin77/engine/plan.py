@@ -1,6 +1,7 @@
 """Which fits to make and what to score them on, and the call of the kernel that does it."""
 
 import functools
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -75,7 +76,8 @@ class Plan:
             equations=np.empty((count, 0, 0, 0, WIDTH)) if weights is None else weights,
         )
         records, limits = _prepared(self.fits, n, p)
-        kernel.run(records, Sample.blank(n, p), Fit.blank(p, limits), batch, populations.packed())
+        sample, fit = _memory(threading.get_ident(), n, p)
+        kernel.run(records, sample, fit._replace(limits=limits), batch, populations.packed())
         return batch.scores.reshape(*shape, -1)[..., :samples]
 
     def values(self, draws: Matrix, n: int, samples: int, populations: Populations) -> Matrix:
@@ -93,6 +95,12 @@ def fit_given(method: str, options: Options, sample: Sample, fit: Fit) -> None:
         equations=np.empty((0, 0, 0, 0, WIDTH)),
     )
     kernel.run(_records([(method, options)]), sample, fit, nothing, np.empty((0, 0, 0, 0)))
+
+
+@functools.lru_cache(32)
+def _memory(thread: int, n: int, p: int) -> tuple[Sample, Fit]:
+    """Each thread keeps its own, since a small batch takes little longer than making it."""
+    return Sample.blank(n, p), Fit.blank(p, free_terms=p)
 
 
 @functools.lru_cache

@@ -124,7 +124,8 @@ class _Batch:
         self.sample.full[: len(weights[0])] = _in_lanes(weights)
         self.sample.full[p] = np.where(unexplained > TIE, unexplained * (n - 1), 0)
         limits = _in_lanes([[options.limits(sample.n, p, widest)] for sample in samples])
-        self.room = engine.Fit.blank(p, limits, moves=100 * p)
+        room = engine.Fit.blank(p, free_terms=len(terms) - settings.forced)
+        self.room = room._replace(limits=limits, moves=engine.aligned(100 * p))
 
     def fit(self, method: str) -> tuple[list[Matrix], Choice]:
         """Each sample's standardised weights, and the first one's whole choice."""

@@ -12,10 +12,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numba
 
+from baskin77.engine.rules import plain_lanes
+
 if TYPE_CHECKING or numba.config.DISABLE_JIT:
-    from baskin77.engine.rules import plain_lanes as _kind
+    _values = _arrays = _calls = plain_lanes
 else:
-    from baskin77.engine.rules import compiled_lanes as _kind
+    from baskin77.engine.rules import compiled_arrays as _arrays
+    from baskin77.engine.rules import compiled_calls as _calls
+    from baskin77.engine.rules import compiled_lanes as _values
 
 Lanes: TypeAlias = Any
 Flags: TypeAlias = Any
@@ -24,8 +28,9 @@ Numbers: TypeAlias = Any  # an array of plain numbers
 Settings: TypeAlias = Any  # a record with the fields of `Options.settings`
 
 # plain_lanes.py says what each of these does.
-WIDTH = _kind.WIDTH
-entry_point, lanewise, in_caller = _kind.entry_point, _kind.lanewise, _kind.in_caller
-as_lanes, as_numbers, by_lane = _kind.as_lanes, _kind.as_numbers, _kind.by_lane
-spread, where, anywhere, menu = _kind.spread, _kind.where, _kind.anywhere, _kind.menu
-sqrt, log, exp, lgamma = _kind.sqrt, _kind.log, _kind.exp, _kind.lgamma
+WIDTH = plain_lanes.WIDTH
+spread, where, anywhere = _values.spread, _values.where, _values.anywhere
+sqrt, log, exp, lgamma = _values.sqrt, _values.log, _values.exp, _values.lgamma
+as_lanes, as_numbers, by_lane = _arrays.as_lanes, _arrays.as_numbers, _arrays.by_lane
+entry_point, menu = _calls.entry_point, _calls.menu
+lanewise, in_caller = _calls.lanewise, _calls.in_caller

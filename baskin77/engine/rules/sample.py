@@ -71,19 +71,21 @@ class Fit(NamedTuple):
     places: Numbers  # a vector
 
     @classmethod
-    def blank(cls, p: int, limits: Matrix, moves: int = 0) -> "Fit":
+    def blank(cls, p: int, free_terms: int) -> "Fit":
+        """It lacks its `limits`, and has no room for `moves`."""
+        depth = free_terms if free_terms <= MAX_SEARCHED else 0
         kept, weights, bits = aligned(3, p + 1)
         return cls(
-            limits=limits,
+            limits=None,
             kept=kept,
             weights=weights,
-            moves=aligned(moves),
+            moves=aligned(0),
             done=np.zeros(TRACES + 2, np.int64),
             traces=aligned(TRACES, 5, p),
             priced=aligned(2, 2, 2),
             bits=bits,
             by_size=aligned(3, p + 1),
-            partial=aligned(min(p, MAX_SEARCHED) + 2, p + 1, p + 1),
+            partial=aligned(depth + 2, p + 1, p + 1),
             work=aligned(p + 1, p + 1),
             spare=aligned(TRACE_STEPS + 4, p + 1),
             places=np.zeros(p + 1, np.int64),
