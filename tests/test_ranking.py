@@ -137,6 +137,16 @@ def test_data_with_no_signal_are_ranked_too():
     data["y"] -= 0.9 * x @ least_squares(x, data["y"])[0]
     result = baskin77.simulate(data, criterion="y")
     assert result.ranking["method"].iloc[-1] == "full" and "rho^2 is 0" in result.cautions[-1]
+    assert "least harm" in result.cautions[-2]
+
+
+def test_the_spelling_of_a_category_does_not_matter():
+    data = observations([0.5, 0.3], n=60)
+    one, other = (
+        baskin77.simulate(data.assign(site=list(levels) * 10), criterion="y", samples=50)
+        for levels in ("aaabbc", "zzzyyb")
+    )
+    assert one.values == pytest.approx(other.values) and "categories of site" in one.cautions[0]
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ sizes_option = click.option(
     help="Sample size; repeatable.  [default: 25, 50, 100]",
 )
 seed_option = click.option(
-    "--seed", type=int, default=DEFAULT_SEED, show_default=True, help="A whole number."
+    "--seed", type=int, default=DEFAULT_SEED, show_default=True, help="For the random numbers."
 )
 replays_option = click.option(
     "--replays", default=REPLAYS, show_default=True, help="Made-up studies in the bank."
@@ -52,7 +52,7 @@ def ridge_options(
             default=threshold,
             type=float,
             show_default=True,
-            help="A small weight.",
+            help="Ridge drops a predictor whose weight is smaller.",
         ),
         click.option(
             "--ridge-threshold-at",
@@ -69,7 +69,7 @@ def ridge_options(
             "--ridge-k-weights",
             type=click.Choice(["least-squares", "ridge"], False),
             default="least-squares",
-            help="The weights that k divides by.  [default: least-squares]",
+            help="The weights from which k is estimated.  [default: least-squares]",
         ),
         click.option(
             "--ridge-refit/--no-ridge-refit",

@@ -30,11 +30,11 @@ _SCALE = click.Choice(["standardised", "raw"], False)
 @click.option("--exclude", multiple=True, help="Leave this column out; repeatable.")
 @reading_options
 @sizes_option
-@click.option("--samples", type=int, help="Samples a condition.  [default: 200]")
+@click.option("--samples", type=int, help="How many samples of each size.  [default: 200]")
 @click.option("--method", multiple=True, help="Run only this; repeatable.  [default: his four]")
-@click.option("--metric", multiple=True, help="Give only this; repeatable. The first ranks.")
+@click.option("--metric", multiple=True, help="Compute only this; repeatable. Ranks by the first.")
 @click.option("--defects", default="none", show_default=True, help="none, all, or NAME,NAME,...")
-@click.option("--entry", default=0.05, show_default=True, help="The level to enter.")
+@click.option("--entry", default=0.05, show_default=True, help="The F test's level to enter.")
 @click.option("--removal", type=float, help="The level to leave.  [default: 0.10, or --entry]")
 @click.option("--stop", default="level", help="Stop forward at the `level` to enter, or at `f1`.")
 @click.option("--size", type=int, help="Add `best`: the best subset of this many predictors.")
@@ -47,8 +47,8 @@ _SCALE = click.Choice(["standardised", "raw"], False)
 @click.option("--cost1", default=1.0, help="C in Cost 1's C (p/K) sqrt(RSS).  [default: 1]")
 @click.option("--cost2", default=1 / 3, help="C in Cost 2's C (p/K) RSS.  [default: 1/3]")
 @ridge_options()
-@click.option("--ridge-trace-scale", type=_SCALE, help="[default: raw only under ridge-raw-scale]")
-@click.option("--ridge-refit-scale", type=_SCALE, help="[default: likewise]")
+@click.option("--ridge-trace-scale", type=_SCALE, help="Set ridge-raw-scale for the trace alone.")
+@click.option("--ridge-refit-scale", type=_SCALE, help="Set ridge-raw-scale for the refit alone.")
 @click.option("--pooled", is_flag=True, help="Give means over the populations.")
 @click.option("--baselines", is_flag=True, help="Add full, ridge_ls and the costs on new data.")
 @click.option("--differences", is_flag=True, help="Show paired differences between methods.")
@@ -65,7 +65,7 @@ def simulate(populations: tuple[Path, ...], differences: bool, csv: bool, **rest
     the usual methods on 2,000 samples of your own N, and ranks them.
 
     The methods are his forward, ridge, bayes1 and bayes2; and backward, stepwise, cp, lasso,
-    ridge_gcv, full and ridge_ls.
+    ridge_gcv, full and ridge_ls. The metrics are adj_r2, mse, cost1, cost2, i1, i2 and predictors.
     """
     from baskin77.engine.simulate import simulate
     from baskin77.reporting.simulation import describe

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from baskin77.errors import InputError, whole_number
+from baskin77.errors import InputError, listed, whole_number
 from baskin77.inputs.populations import MAX_PREDICTORS, is_path, load
 from baskin77.inputs.variables import read_variables
 from baskin77.study.population import Population, with_criterion
@@ -39,21 +39,33 @@ def estimate(source: Any, criterion: str, observed_n: int | None, **reading: Any
         n = whole_number(f"{found.place}: the sample's N, with {p} predictors,", n, p + 2, 10**12)
     name = Path(source).name.removesuffix(".gz") if is_path(source) else "data"
     (sample,) = load(Population(Path(name).stem, found.correlations))
+    notes = list(found.notes)
+    if found.factors:
+        notes.append(
+            f"The categories of {listed(found.factors)} are simulated as normal variables, which "
+            "the methods keep or drop one by one."
+        )
     if n is None:
-        note = (
+        notes.append(
             f"{found.place} gives no N, so it is taken as the population itself. If it comes from "
             "a sample it overstates the signal: give that sample's size with --observed-n."
         )
-        return Estimate(sample, None, [*found.notes, note])
+        return Estimate(sample, None, notes)
 
     adjusted = max(1 - (1 - sample.rho2) * (n - 1) / (n - p - 1), 0)
-    factor = np.sqrt(adjusted / sample.rho2) if adjusted else 0
-    validities = factor * sample.matrix[-1, :-1]
-    population = with_criterion(sample.name, sample.matrix[:-1, :-1], validities)
-    note = (
+    notes.append(
         f"The population is normal, with the correlations of your {p} predictors. Your R² of "
         f"{sample.rho2:.3f} at N = {n:,} overstates the signal, so it is shrunk to the adjusted "
-        f"{adjusted:.3f}. The weights keep your sample's noise, which favours methods that keep "
-        "and trust every predictor. The errors shown leave out this doubt about the population."
+        f"{adjusted:.3f}. The errors shown leave out the doubt about that population."
     )
-    return Estimate(population, n, [*found.notes, note])
+    if adjusted:
+        factor = np.sqrt(adjusted / sample.rho2)
+        notes.append(
+            "Its weights keep your sample's noise. If few predictors really matter, the methods "
+            "that drop them will do better than shown."
+        )
+    else:
+        factor = 0
+        notes.append("With no signal, the ranking shows only which method does least harm.")
+    validities = factor * sample.matrix[-1, :-1]
+    return Estimate(with_criterion(sample.name, sample.matrix[:-1, :-1], validities), n, notes)
