@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from imsl_shims.jit import inlined
+from imsl_shims.jit import compiled
 from imsl_shims.kinds import Integers, Reals, real
 
 # A NumPy record, whose fields both plain Python and numba reach as attributes.
@@ -30,19 +30,26 @@ class Sizes(NamedTuple):
 
 
 def record(fields: np.dtype[np.void]) -> Record:
-    return np.zeros(1, fields).view(np.recarray)[0]
+    """np.record would do, but reaching its fields is slow."""
+    attributes = {name: _attribute(name) for name in fields.names or ()}
+    kind = type("Record", (np.void,), attributes)
+    return np.zeros(1, np.dtype((kind, fields)))[0]
 
 
-@inlined
+def _attribute(name: str) -> property:
+    return property(lambda self: self[name], lambda self, value: self.__setitem__(name, value))
+
+
+@compiled
 def vector(length: int) -> Reals:
     return np.zeros(length + 1, real)
 
 
-@inlined
+@compiled
 def integers(length: int) -> Integers:
     return np.zeros(length + 1, np.int64)
 
 
-@inlined
+@compiled
 def matrix(rows: int, columns: int) -> Reals:
     return np.zeros((rows + 1, columns + 1), real)

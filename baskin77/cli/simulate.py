@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from baskin77.cli.select import reading_options
 from baskin77.cli.shared import (
     PATH,
     csv_option,
@@ -16,19 +17,27 @@ from baskin77.cli.shared import (
     workers_option,
 )
 from baskin77.errors import InputError
-from baskin77.study.design import DEFECTS, SAMPLES
+from baskin77.study.design import DEFECTS
 
 _SCALE = click.Choice(["standardised", "raw"], False)
 
 
 @click.command(epilog="\b\nThe defects:\n  " + "\n  ".join(DEFECTS))
 @click.argument("populations", type=PATH, nargs=-1)
+@click.option("--criterion", help="Take the population from your data, and predict this column.")
+@click.option("--observed-n", type=int, help="The N behind your matrix, if it states none.")
+@click.option("--predictor", multiple=True, help="Use only these columns; repeatable.")
+@click.option("--exclude", multiple=True, help="Leave this column out; repeatable.")
+@reading_options
 @sizes_option
-@click.option("--samples", default=SAMPLES, show_default=True, help="Samples a condition.")
+@click.option("--samples", type=int, help="How many samples of each size.  [default: 200]")
 @click.option("--method", multiple=True, help="Run only this; repeatable.  [default: his four]")
-@click.option("--metric", multiple=True, help="Give only this; repeatable.  [default: his seven]")
+@click.option("--metric", multiple=True, help="Compute only this; repeatable. Ranks by the first.")
 @click.option("--defects", default="none", show_default=True, help="none, all, or NAME,NAME,...")
-@click.option("--entry", default=0.05, show_default=True, help="Forward's level to enter.")
+@click.option("--entry", default=0.05, show_default=True, help="The F test's level to enter.")
+@click.option("--removal", type=float, help="The level to leave.  [default: 0.10, or --entry]")
+@click.option("--stop", default="level", help="Stop forward at the `level` to enter, or at `f1`.")
+@click.option("--size", type=int, help="Add `best`: the best subset of this many predictors.")
 @click.option(
     "--forward-df",
     type=click.Choice(["n-p-1", "n-2"], False),
@@ -38,8 +47,8 @@ _SCALE = click.Choice(["standardised", "raw"], False)
 @click.option("--cost1", default=1.0, help="C in Cost 1's C (p/K) sqrt(RSS).  [default: 1]")
 @click.option("--cost2", default=1 / 3, help="C in Cost 2's C (p/K) RSS.  [default: 1/3]")
 @ridge_options()
-@click.option("--ridge-trace-scale", type=_SCALE, help="[default: raw only under ridge-raw-scale]")
-@click.option("--ridge-refit-scale", type=_SCALE, help="[default: likewise]")
+@click.option("--ridge-trace-scale", type=_SCALE, help="Set ridge-raw-scale for the trace alone.")
+@click.option("--ridge-refit-scale", type=_SCALE, help="Set ridge-raw-scale for the refit alone.")
 @click.option("--pooled", is_flag=True, help="Give means over the populations.")
 @click.option("--baselines", is_flag=True, help="Add full, ridge_ls and the costs on new data.")
 @click.option("--differences", is_flag=True, help="Show paired differences between methods.")
@@ -47,21 +56,26 @@ _SCALE = click.Choice(["standardised", "raw"], False)
 @workers_option
 @csv_option
 def simulate(populations: tuple[Path, ...], differences: bool, csv: bool, **rest: Any) -> None:
-    """Run the study, with each 1977 defect on or off.
+    """Compare the methods by simulation, on his study or on data like yours.
 
     POPULATIONS are decks, or correlation matrices (.csv or .xlsx) with the criterion last.
     With none it runs the 15 bundled ones, which are inferred.
+
+    With --criterion, give one file of your own observations or correlations. It then runs all
+    the usual methods on 2,000 samples of your own N, and ranks them.
+
+    The methods are his forward, ridge, bayes1 and bayes2; and backward, stepwise, cp, lasso,
+    ridge_gcv, full and ridge_ls. The metrics are adj_r2, mse, cost1, cost2, i1, i2 and predictors.
     """
     from baskin77.engine.simulate import simulate
-    from baskin77.reporting.simulation import grid
+    from baskin77.reporting.simulation import describe
 
     result = simulate(populations or None, progress=True, **rest)
     if differences and len(result.methods) < 2:
         raise InputError("--differences needs at least two methods")
-    frame = result.differences if differences else result.cells
     if csv:
-        print_csv(frame)
+        print_csv(result.pairs if differences else result.cells)
     else:
-        click.echo(grid(frame))
+        click.echo(describe(result, differences))
     for caution in result.cautions:
         note(caution)

@@ -12,7 +12,7 @@ import pandas as pd
 from baskin77.errors import InputError
 from baskin77.inputs.observations import Coding, Predictor, encode
 from baskin77.inputs.table import Dialect, Table
-from baskin77.selection.data import read
+from baskin77.inputs.variables import read
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Equation:
     olkin_pratt: float
     caveat: str | None  # "ignores selection", on all but the full model
     steps: list[Step]
-    details: dict[str, float]  # ridge's k, Cp, a price, or the F test of those left out
+    details: dict[str, float]  # k, a penalty, Cp, a price, or the F test of those left out
     cv_rmse: float | None  # of the whole procedure, selection included
     # In a second sample
     cross_validated_r: float | None  # NaN if its predictions do not vary
@@ -66,8 +66,9 @@ class Equation:
         >>> baskin77.select(data, "y")["full"].predict(pd.DataFrame({"x": [10]})).round(6).tolist()
         [21.0]
         """
-        missing = self._coding.missing if self._coding else ()
-        return self._predict(new_rows(data, self._sources, Dialect(missing=missing)))
+        first = self._coding.dialect if self._coding else Dialect()
+        dialect = first._replace(sep=None, decimal=None, names=())
+        return self._predict(new_rows(data, self._sources, dialect))
 
     def _predict(self, table: Table) -> pd.Series:
         if self._coding is None:
@@ -84,7 +85,9 @@ class Equation:
 
     def __repr__(self) -> str:
         terms = [f"{weight:+.4g} {name}" for name, weight in self.weights.items()]
-        shown = " ".join([f"{self.intercept:.4g}", *terms[:5], *["..."] * (len(terms) > 5)])
+        if len(terms) > 5:
+            terms[5:] = ["..."]
+        shown = " ".join([f"{self.intercept:.4g}", *terms])
         return f"<Equation: {shown}; R² = {self.r2:.4f}>"
 
     def _repr_html_(self) -> str:
