@@ -7,13 +7,18 @@ import click
 
 from baskin77.cli.shared import (
     PATH,
+    chosen_format,
+    csv_option,
     force_option,
+    format_option,
     json_option,
     note,
+    print_csv,
     replays_option,
     seed_option,
     workers_option,
 )
+from baskin77.errors import InputError
 from baskin77.output import to_json
 
 
@@ -25,16 +30,31 @@ from baskin77.output import to_json
 @seed_option
 @workers_option
 @json_option
-def audit(as_json: bool, **rest: Any) -> None:
+@format_option
+@csv_option
+def audit(as_json: bool, form: str | None, csv: bool, **rest: Any) -> None:
     """Say whether the tables reproduce, and what stands.
 
     With a NAME, give all the evidence on a claim, a defect or a cell (such as 9c:M1:forward).
-    `audit claims` lists the names, and `audit ridge` weighs the main conclusion.
+    `audit claims` lists the names, and `audit ridge` weighs the main conclusion; its tables can
+    be had in any --format.
     """
     from baskin77.reporting.audit import audit
+    from baskin77.reporting.grids import written
+    from baskin77.reporting.ridge import grids
 
+    form = chosen_format(form, csv)
+    if form != "text" and (as_json or [name.lower() for name in rest["name"]] != ["ridge"]):
+        raise InputError(f"only `audit ridge` can be had as {form}; for the rest, use --json alone")
     result = audit(progress=True, **rest)
-    click.echo(to_json(result.as_dict()) if as_json else str(result), nl=False)
+    if as_json:
+        click.echo(to_json(result.as_dict()), nl=False)
+    elif form == "text":
+        click.echo(str(result), nl=False)
+    elif form == "csv":
+        print_csv(result.ridge_readings)
+    else:
+        click.echo(written(grids(result.findings), form), nl=False)
 
 
 @click.command()

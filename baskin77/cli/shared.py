@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from baskin77.errors import InputError
 from baskin77.output import to_csv
 from baskin77.study.design import DEFAULT_SEED, REPLAYS
 
@@ -32,6 +33,18 @@ workers_option = click.option("--workers", type=int, help="Threads.  [default: e
 csv_option = click.option("--csv", is_flag=True, help="Print CSV, unrounded.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 force_option = click.option("--force", is_flag=True, help="Replace files that already exist.")
+format_option = click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "csv", "markdown", "latex"], case_sensitive=False),
+    help="[default: text]",
+)
+
+
+def chosen_format(form: str | None, csv: bool) -> str:
+    if csv and form not in (None, "csv"):
+        raise InputError(f"choose --csv or --format {form}, not both")
+    return "csv" if csv else form or "text"
 
 
 def note(message: str) -> None:

@@ -7,15 +7,16 @@ import click
 
 from baskin77.cli.shared import (
     PATH,
+    chosen_format,
     csv_option,
     force_option,
+    format_option,
     note,
     print_csv,
     replays_option,
     seed_option,
     workers_option,
 )
-from baskin77.errors import InputError
 from baskin77.output import check_writable, write_whole
 from baskin77.study.design import FITTED_N
 
@@ -24,12 +25,12 @@ from baskin77.study.design import FITTED_N
 @click.argument("table", nargs=-1)
 @click.option("--errata", is_flag=True, help="Apply our errata, and list them.")
 @click.option("--corrected", is_flag=True, help="Show the corrected study, with its errors.")
+@click.option("--ridge-threshold-at", default="any", help="any, zero, one or all.  [default: any]")
 @click.option(
-    "--format",
-    "form",
-    type=click.Choice(["text", "csv", "markdown", "latex"], False),
-    help="[default: text]",
+    "--ridge-k-weights", default="least-squares", help="Or ridge.  [default: least-squares]"
 )
+@click.option("--forward-df", default="n-p-1", help="Or n-2.  [default: n-p-1]")
+@format_option
 @csv_option
 @replays_option
 @seed_option
@@ -37,19 +38,21 @@ from baskin77.study.design import FITTED_N
 def tables(form: str | None, csv: bool, **rest: Any) -> None:
     """Show Tables 5-11 of the dissertation, as transcribed or corrected.
 
-    A TABLE is a number such as 9c, or 9 for all three sample sizes.
+    A TABLE is a number such as 9c, or 9 for all three sample sizes. With --corrected, the
+    --ridge and --forward options choose a reading of his text, as in `simulate`.
     """
-    from baskin77.reporting.tables import errata_listed, laid_out, tables
+    from baskin77.reporting.tables import corrected_note, errata_listed, laid_out, tables
 
-    if csv and form not in (None, "csv"):
-        raise InputError(f"choose --csv or --format {form}, not both")
+    form = chosen_format(form, csv)
     cells = tables(progress=True, **rest)
-    if csv or form == "csv":
+    if form == "csv":
         print_csv(cells)
         return
-    click.echo(laid_out(cells, form or "text"), nl=False)
-    if rest["errata"]:
-        click.echo("\n" + errata_listed(cells), nl=False, err=form == "latex")
+    reading = {name: rest[name] for name in ("ridge_threshold_at", "ridge_k_weights", "forward_df")}
+    footnote = corrected_note(**reading) if rest["corrected"] else ""
+    click.echo(laid_out(cells, form, footnote), nl=False)
+    if rest["errata"] and form != "latex":  # where each table has its own
+        click.echo("\n" + errata_listed(cells), nl=False)
 
 
 @click.command()

@@ -1,12 +1,10 @@
-"""Is one method above another, corrected? One rule answers for the headline and for every claim.
-
-It is asked under each reading of his text, and each way of summarising over the populations. The
-answer is yes only if every 95% interval says so.
-"""
+"""The corrected study under each reading of his text, and what an interval says about a lead."""
 
 import functools
+import itertools
 from collections.abc import Iterable
 from enum import StrEnum
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,10 +16,13 @@ from baskin77.study.design import POPULATIONS, SIZES
 
 HIGHER_IS_BETTER = {"i1": 1, "i2": 1, "mse": -1}
 RIVALS = ("forward", "bayes1", "bayes2")
-# The readings of his text. Arrays over them are by reading of ridge, and then of forward.
-READ_AS = {"ridge": list(READINGS), "forward": ["forward", "forward n-2"]}
-SUMMARIES = ("mean", "median", "mean of ratios")  # and then the mean without each population
-_FIRST = ("ridge", "bayes1", "bayes2", "forward")  # so that a ratio has one base, however asked
+FORWARD_FITS = {"n-p-1": "forward", "n-2": "forward n-2"}
+# Each is a reading of ridge and one of forward's degrees of freedom. The first is his program's.
+TEXT_READINGS = list(itertools.product(READINGS, FORWARD_FITS))
+_FITS_BY_READING = {
+    "ridge": [ridge for ridge, _ in TEXT_READINGS],
+    "forward": [FORWARD_FITS[df] for _, df in TEXT_READINGS],
+}
 
 
 class Verdict(StrEnum):
@@ -31,23 +32,17 @@ class Verdict(StrEnum):
     UNDECIDED = "undecided"
 
 
-# By reading of ridge, of forward, and summary: 1 for yes, -1 for no, 0 for too close to call
-Sides = NDArray[np.int_]
+Sides = NDArray[np.int_]  # 1 for an interval above zero, -1 for one below, 0 for one that covers it
+BY_SIDE = {1: Verdict.YES, -1: Verdict.NO, 0: Verdict.UNDECIDED}
 
 
-def above_zero(low: Matrix, high: Matrix) -> Sides:
+def sides(low: Matrix, high: Matrix) -> Sides:
     return (low > 0).astype(int) - (high < 0)
 
 
-def all_of(parts: Iterable[Sides]) -> Sides:
-    return functools.reduce(np.minimum, parts)
-
-
-def verdict(*readings: Sides) -> Verdict:
-    found = {side for sides in readings for side in np.unique(sides).tolist()}
-    if found in ({1}, {-1}):
-        return Verdict.YES if 1 in found else Verdict.NO
-    return Verdict.DEPENDS if found >= {1, -1} else Verdict.UNDECIDED
+def verdict(by_reading: Sides) -> Verdict:
+    least, most = by_reading.min(), by_reading.max()
+    return BY_SIDE[least] if least == most else Verdict.DEPENDS
 
 
 @functools.cache
@@ -66,38 +61,39 @@ def within(values: Matrix, term: str) -> Matrix:
     return values[..., populations[0] : populations[-1] + 1, sizes[0] : sizes[-1] + 1]
 
 
-def summarised(a: Matrix, b: Matrix) -> Matrix:
-    """The gap between arrays that end in population and size, by summary on the last axis."""
-    gaps = (a - b).mean(axis=-1)
-    count, total, ordered = gaps.shape[-1], gaps.sum(axis=-1, keepdims=True), np.sort(gaps)
-    median = (ordered[..., [(count - 1) // 2]] + ordered[..., [count // 2]]) / 2
-    ratios = 100 * (a / b - 1).mean(axis=(-2, -1))[..., None]
-    left_out = [(total - gaps) / (count - 1)] if count > 1 else []
-    return np.concatenate([total / count, median, ratios, *left_out], axis=-1)
+def under_each_reading(scores: Scores) -> Scores:
+    """With an axis of readings before population and size. Its length is 1 where none matters."""
+
+    @functools.cache
+    def values(method: str, metric: str) -> Matrix:
+        fits = _FITS_BY_READING.get(method, [method])
+        return np.stack([scores(fit, metric) for fit in fits], axis=-3)
+
+    return values
 
 
-class Corrected:
-    """The corrected study under every reading."""
+def gain(scores: Scores, method: str, rival: str, metric: str) -> Matrix:
+    """Positive where the method is better than its rival."""
+    return HIGHER_IS_BETTER[metric] * (scores(method, metric) - scores(rival, metric))
 
-    def __init__(self, scores: Scores) -> None:
-        self.scores = scores
-        self.judged: dict[str, Sides] = {}  # by claim
-        self.values, self.gaps = functools.cache(self._values), functools.cache(self._gaps)
 
-    def _values(self, method: str, metric: str, term: str = "") -> Matrix:
-        """By alternative, reading of ridge, reading of forward, population and size."""
-        each = [within(self.scores(fit, metric), term) for fit in READ_AS.get(method, [method])]
-        return np.expand_dims(np.stack(each, axis=1), 1 if method == "forward" else 2)
+def mean_gain(scores: Scores, method: str, rival: str, metric: str) -> Matrix:
+    return gain(scores, method, rival, metric).mean(axis=-2)
 
-    def above(self, method: str, rival: str, metric: str, term: str) -> Sides:
-        if _FIRST.index(rival) < _FIRST.index(method):
-            return -self.above(rival, method, metric, term)
-        gaps = self.gaps(method, rival, metric, term)
-        # Leaving out a population that is outside the scope leaves the mean.
-        order, populations = np.zeros(len(SUMMARIES) + len(POPULATIONS), int), conditions(term)[0]
-        own = [*range(len(SUMMARIES)), *(len(SUMMARIES) + i for i in populations)]
-        order[own[: gaps.low.shape[-1]]] = range(gaps.low.shape[-1])
-        return above_zero(gaps.low, gaps.high)[..., order]
 
-    def _gaps(self, method: str, rival: str, metric: str, term: str) -> Estimate:
-        return Estimate.of(summarised(*(self.values(m, metric, term) for m in (method, rival))))
+def least(leads: Iterable[Estimate]) -> Estimate:
+    """The lead over the closest rival: above zero if every lead is, and below it if any is."""
+    return Estimate._make(functools.reduce(np.minimum, part) for part in zip(*leads, strict=True))
+
+
+def over_readings(lead: Estimate) -> dict[str, Any]:
+    """The columns that sum up a lead which has one value for each reading."""
+    return {
+        "low": float(lead.low[0]),
+        "high": float(lead.high[0]),
+        "readings_low": float(lead.value.min()),
+        "readings_high": float(lead.value.max()),
+        "outer_low": float(lead.low.min()),
+        "outer_high": float(lead.high.max()),
+        "verdict": verdict(sides(lead.low, lead.high)),
+    }

@@ -6,11 +6,10 @@ import numpy as np
 
 from baskin77.arrays import Matrix
 from baskin77.findings import columns as c
-from baskin77.findings.comparisons import Corrected, within
+from baskin77.findings.comparisons import under_each_reading
 from baskin77.inference.long_run import Estimate, Scores
 from baskin77.study.bands import VALIDITY_BANDS
-from baskin77.study.cells import cell_keys
-from baskin77.study.design import CELLS, POPULATIONS, PREDICTORS, table_number
+from baskin77.study.design import CELLS, POPULATIONS, PREDICTORS
 
 _MOST = {"adj_r2": 1, "i1": 1, "i2": 1, "predictors": PREDICTORS}
 
@@ -41,24 +40,37 @@ class Leak(NamedTuple):
     rho2: Annotated[float, "Its squared multiple correlation, which the tables leak"]
 
 
-def programmed(scores: Scores) -> Matrix:
+def as_programmed(scores: Scores) -> Scores:
+    """His program's long-run values, by population and size."""
+    return lambda method, metric: scores(f"{method} as programmed", metric)[0]
+
+
+def programmed_tables(scores: Scores) -> Matrix:
     """By population, size and cell."""
-    each = [within(scores(f"{method} as programmed", metric)[0], "") for method, metric in CELLS]
-    return np.stack(each, axis=-1)
+    return np.stack([as_programmed(scores)(*cell) for cell in CELLS], axis=-1)
 
 
-def cells(study: Corrected, tables: Matrix) -> list[CorrectedCell]:
-    found = []
+def cells(scores: Scores, tables: Matrix, reading: int = 0) -> list[CorrectedCell]:
+    """`reading` is a place in TEXT_READINGS."""
+    study, by_cell = under_each_reading(scores), []
     for method, metric in CELLS:
-        values = study.values(method, metric)
-        spread = values[0].min(axis=(0, 1)), values[0].max(axis=(0, 1))
+        values = study(method, metric)  # by alternative, reading, population and size
+        estimate = Estimate.of(values[:, reading % values.shape[1]])
+        columns = [*estimate, values[0].min(axis=0), values[0].max(axis=0)]
         # A straight line, or a symmetric interval, can pass a score's limit.
-        found.append(
-            np.minimum([*Estimate.of(values[:, 0, 0]), *spread], _MOST.get(metric, np.inf))
-        )
-    columns = tables, programmed(study.scores), *np.stack(found, axis=-1)
-    rows = zip(cell_keys(), *(column.ravel().tolist() for column in columns), strict=True)
-    return [CorrectedCell(table_number(key[3], key[1]), *key, *rest) for key, *rest in rows]
+        by_cell.append(np.minimum(columns, _MOST.get(metric, np.inf)))
+    corrected, se, low, high, readings_low, readings_high = np.stack(by_cell, axis=-1)
+    return c.for_each_cell(
+        CorrectedCell,
+        printed=tables,
+        programmed=programmed_tables(scores),
+        corrected=corrected,
+        se=se,
+        low=low,
+        high=high,
+        readings_low=readings_low,
+        readings_high=readings_high,
+    )
 
 
 def populations(rho2: Matrix) -> list[Leak]:

@@ -10,14 +10,14 @@ from scipy.special import ndtr
 from baskin77 import programs  # noqa: F401  (first, to keep a user's legacy.py out)
 from baskin77.arrays import Mask, Matrix
 from baskin77.findings.columns import Method, Metric, N
-from baskin77.inference.bank import Bank
-from baskin77.inference.implied import SUSPECT_Z, linearised, student
-from baskin77.inference.studies import OTHER_PROGRAMS
+from baskin77.inference.bank import OURS, Bank
+from baskin77.inference.implied import flat, linearised, restored, student
 from baskin77.study.cells import rounded
 from baskin77.study.design import CELLS, DEFECTS, SIZES
 from legacy import listing
 
 REJECT_Z = 2.58  # one-sided: each program is wrongly rejected once in 200 times
+FAR_Z = 5.5  # tables this far from a program do not favour it, whatever the other is
 _LINEAR_TO = 20  # standard errors
 
 
@@ -34,11 +34,11 @@ ZOther = Annotated[float, "How far they lie from the other program, towards ours
 
 
 class Weighing(NamedTuple):
-    ours: Support
-    separation: float
-    power: float
-    z_ours: float
-    z_other: float
+    tables: str = ""  # their support for our program; empty if untested
+    separation: float = np.nan
+    power: float = np.nan
+    z_ours: float = np.nan
+    z_other: float = np.nan
 
 
 class Defect(NamedTuple):
@@ -84,74 +84,81 @@ class Effect(NamedTuple):
     mcse: Annotated[float, "The change's Monte Carlo error"]
 
 
-def weigh(bank: Bank, tables: Matrix, aside: Mask, ours: Matrix, other: Matrix) -> Weighing:
+def weigh(bank: Bank, tables: Matrix, aside: Mask, *, ours: Matrix, other: Matrix) -> Weighing:
     """Test two programs, which were run on the same made-up studies, by Fisher's discriminant."""
-    ours, other, usual, seen = (
-        linearised(each).reshape(len(each), -1)
-        for each in (rounded(ours), rounded(other), bank.held_out, tables[None])
-    )
-    shifts, count = other - ours, len(ours)
+    ours, count = flat(rounded(ours)), len(ours)
+    shifts = flat(rounded(other)) - ours
     if not shifts.any():
-        return Weighing(Support.CANNOT_TELL, 0.0, 0.0, 0.0, 0.0)
+        return Weighing(Support.CANNOT_TELL, separation=0.0, power=0.0, z_ours=0.0, z_other=0.0)
     each = bank.cells.discriminant(shifts, aside)
     weights = each.mean(axis=0)
+    null = flat(bank.held_out) @ weights
+    spread = max(float(null.std(ddof=1)), 1e-12)
+    z_ours = float(flat(tables) @ weights - null.mean()) / spread
+
     # A study's own noise must not be scored as its shift, so it is weighed by the others' shifts.
     moved = np.vecdot(shifts, (count * weights - each) / (count - 1))
-    null = usual @ weights
-    centre, spread = float(null.mean()), max(float(null.std(ddof=1)), 1e-12)
-    z_ours = (float(seen[0] @ weights) - centre) / spread
+    noise = (ours - ours.mean(axis=0)) @ weights
     # A gross shift varies by factors from study to study, so far out it is judged on a log scale.
-    theirs = np.arcsinh((ours @ weights + moved - (ours @ weights).mean()) / spread / _LINEAR_TO)
+    theirs = np.arcsinh((noise + moved) / spread / _LINEAR_TO)
     middle = max(float(theirs.mean()), 0.0)
     spread_other = max(float(theirs.std(ddof=1)), 1 / (_LINEAR_TO * np.cosh(middle)))
     z_other = float((middle - np.arcsinh(z_ours / _LINEAR_TO)) / spread_other)
-    limit_ours, limit_other = student(REJECT_Z, len(null)), student(REJECT_Z, count)
-    verdict = Support.CANNOT_TELL
-    if z_other > max(limit_other, z_ours) and z_ours < student(SUSPECT_Z, len(null)):
-        verdict = Support.FAVOURED
-    elif z_ours > max(limit_ours, z_other) and z_other < student(SUSPECT_Z, count):
-        verdict = Support.DISFAVOURED
-    power = float(ndtr(_LINEAR_TO * np.sinh(middle - limit_other * spread_other)))
-    return Weighing(verdict, float(_LINEAR_TO * np.sinh(middle)), power, z_ours, z_other)
+
+    support = Support.CANNOT_TELL
+    if z_other > max(student(REJECT_Z, count), z_ours) and z_ours < student(FAR_Z, len(null)):
+        support = Support.FAVOURED
+    elif z_ours > max(student(REJECT_Z, len(null)), z_other) and z_other < student(FAR_Z, count):
+        support = Support.DISFAVOURED
+    bar = _LINEAR_TO * np.sinh(middle - student(REJECT_Z, count) * spread_other)
+    return Weighing(
+        tables=support,
+        separation=float(_LINEAR_TO * np.sinh(middle)),
+        power=float(ndtr(bar)),
+        z_ours=z_ours,
+        z_other=z_other,
+    )
 
 
 def defects(bank: Bank, tables: Matrix, aside: Mask, misfit: bool) -> Iterator[Defect]:
     """Tables that `misfit` our program upset every test, so then only the strongest is believed."""
-    found = {
-        name: weigh(bank, tables, aside, bank.programs[0], _run(bank, name)) for name in DEFECTS
-    }
+    ours = bank.programs[OURS]
+    found = {n: weigh(bank, tables, aside, ours=ours, other=bank.programs[n]) for n in DEFECTS}
     strongest = max(found, key=lambda name: found[name].z_ours)
     for name, weighing in found.items():
-        if misfit and (name, weighing.ours) != (strongest, Support.DISFAVOURED):
-            found[name] = weighing._replace(ours=Support.CANNOT_TELL)
+        if misfit and (name, weighing.tables) != (strongest, Support.DISFAVOURED):
+            found[name] = weighing._replace(tables=Support.CANNOT_TELL)
     for row in listing.defects():
-        tested = found.get(row["name"], ("", np.nan, np.nan, np.nan, np.nan))
-        yield Defect._make([*(row[name] for name in Defect._fields[:7]), *tested])
+        yield Defect(**row, **found.get(row["name"], Weighing())._asdict())
 
 
-def other_listing(
-    folder: str, bank: Bank, tables: Matrix, aside: Mask, ours: Matrix, other: Matrix
-) -> Listing:
-    verdict, *numbers = weigh(bank, tables, aside, ours, other)
+def other_listing(folder: str, weighing: Weighing, ours: Matrix, other: Matrix) -> Listing:
     turned = {Support.FAVOURED: Support.DISFAVOURED, Support.DISFAVOURED: Support.FAVOURED}
+    support = turned.get(Support(weighing.tables), Support.CANNOT_TELL)
     changed = int((rounded(ours) != rounded(other)).any(axis=0).sum())
-    return Listing(folder, turned.get(verdict, verdict), changed, *numbers)
+    return Listing(folder, cells_changed=changed, **weighing._replace(tables=support)._asdict())
 
 
 def effects(bank: Bank) -> Iterator[Effect]:
-    before = bank.programs[0].mean(axis=(0, 1))
+    ours = bank.programs[OURS]  # by study, population, size and cell
+    before = ours.mean(axis=(0, 1))
     for name in DEFECTS:
-        changes = (_run(bank, name) - bank.programs[0]).mean(axis=1)
+        changes = (bank.programs[name] - ours).mean(axis=1)
         mean, error = changes.mean(axis=0), changes.std(axis=0, ddof=1) / np.sqrt(len(changes))
         for j, cell in np.argwhere(abs(mean) > 1e-9).tolist():
-            numbers = (float(values[j, cell]) for values in (before, mean, error))
-            yield Effect(name, SIZES[j], *CELLS[cell], *numbers)
+            method, metric = CELLS[cell]
+            yield Effect(
+                off=name,
+                n=SIZES[j],
+                method=method,
+                metric=metric,
+                programmed=float(before[j, cell]),
+                change=float(mean[j, cell]),
+                mcse=float(error[j, cell]),
+            )
 
 
-def shift(bank: Bank, defect: str) -> Matrix:
-    """The mean change in the linearised tables when one defect is turned off."""
-    return (linearised(_run(bank, defect)) - linearised(bank.programs[0])).mean(axis=0)
-
-
-def _run(bank: Bank, program: str) -> Matrix:
-    return bank.programs[1 + list(OTHER_PROGRAMS).index(program)]
+def without(bank: Bank, defect: str, tables: Matrix) -> Matrix:
+    """The tables, changed as turning one defect off changes those of the made-up studies."""
+    shift = (linearised(bank.programs[defect]) - linearised(bank.programs[OURS])).mean(axis=0)
+    return restored(linearised(tables) + shift)[0]

@@ -1,4 +1,4 @@
-"""Does a claim follow from his own tables? Rounding, his and the tables', is allowed for."""
+"""Does a claim follow from his own tables? He worked from the printed cells, and so do we."""
 
 from collections.abc import Iterator
 from typing import Annotated, NamedTuple
@@ -6,75 +6,64 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from baskin77.arrays import Matrix
-from baskin77.findings.claims import AS_WORDED, OTHER_BASE, RATIO, STATED, Claim, Study
+from baskin77.findings import columns as c
+from baskin77.findings.claims import AS_WORDED, HIS_ROUNDING, OTHER_BASE, RATIO, STATED, Claim
 from baskin77.findings.columns import Answer
-from baskin77.findings.comparisons import summarised, within
-from baskin77.study.cells import UNITS
+from baskin77.inference.long_run import Scores
 from baskin77.study.design import CELLS
 
-_AVERAGES = {"mean of ratios": False, "ratio of means": True}
+_OF_MEANS = {"mean of ratios": False, "ratio of means": True}
+_TIE = 1e-9  # cells that print alike contradict no comparison
 
 
 class ClaimReading(NamedTuple):
     """One way in which he might have worked a stated percentage out from his tables."""
 
-    claim: Annotated[str, "The claim's name"]
+    claim: c.Claim
     figure: Annotated[str, "mean, least or greatest"]
     base: Annotated[str, "as worded; on the other base; or a ratio read as a change"]
     average: Annotated[str, "For a mean: mean of ratios, or ratio of means"]
     value: Annotated[float, "The percentage"]
-    rounding: Annotated[float, "The most that the tables' rounding could move it"]
-    matches: Annotated[bool, "Whether it is his figure, within that and his own rounding"]
+    matches: Annotated[bool, "Whether it is his figure, within a point"]
 
 
-def as_study(tables: Matrix) -> Study:
-    """Tables by (anything,) population, size and cell. What they do not print is NaN."""
+def as_scores(tables: Matrix) -> Scores:
+    """From tables by population, size and cell. What they do not print is NaN."""
 
-    def values(method: str, metric: str, term: str) -> Matrix:
-        printed = (method, metric) in CELLS
-        cells = tables[..., CELLS.index((method, metric))] if printed else tables[..., 0] * np.nan
-        return within(cells, term)
+    def values(method: str, metric: str) -> Matrix:
+        if (method, metric) in CELLS:
+            return tables[..., CELLS.index((method, metric))]
+        return np.full(tables.shape[:-1], np.nan)
 
     return values
 
 
 def readings(claim: Claim, tables: Matrix) -> Iterator[ClaimReading]:
-    stated, study = np.atleast_1d(claim.stated), as_study(_unrounded(claim, tables))
-    bounds = [claim.within] if claim.within else np.add.outer(stated, [-0.5, 0.5]).tolist()
-    for base in (AS_WORDED, OTHER_BASE, RATIO):
-        for average in _AVERAGES if claim.kind == "percent" else [""]:
-            figures = claim.figures(study, base, _AVERAGES.get(average, False)).T.tolist()
-            for name, (least, value, most), (low, high) in zip(
-                STATED[claim.kind], figures, bounds, strict=True
-            ):
-                matches, rounding = most >= low and least <= high, max(most - value, value - least)
-                yield ClaimReading(claim.id, name, base, average, value, rounding, matches)
+    if claim.kind in STATED:
+        for base in (AS_WORDED, OTHER_BASE, RATIO):
+            yield from _on_base(claim, tables, base, slack=0)
 
 
-def follows(claim: Claim, tables: Matrix, base: str = AS_WORDED) -> Answer:
-    """No only if no rounding, and no way of averaging, gives what he says."""
-    kindest = as_study(_unrounded(claim, tables)[-1])
-    if np.isnan(claim.figures(kindest)).any():
+def follows(claim: Claim, tables: Matrix, base: str = AS_WORDED, slack: float = 0) -> Answer:
+    """A percentage follows if either way of averaging gives it. `slack` is in points."""
+    if not all((pair.method, pair.metric) in CELLS for pair in claim.pairs):
         return Answer.CANNOT_TELL
     if claim.kind in STATED:
-        found = [reading for reading in readings(claim, tables) if reading.base == base]
-        holds = {r.average for r in found} != {r.average for r in found if not r.matches}
-    elif claim.kind == "average":
-        holds = all(
-            (sign * summarised(kindest(a, metric, term), kindest(b, metric, term))[:3] > 0).any()
-            for a, b, metric, sign in claim.pooled_pairs
-            for term in claim.scope
-        )
+        tried = list(_on_base(claim, tables, base, slack))
+        failed = {reading.average for reading in tried if not reading.matches}
+        holds = any(reading.average not in failed for reading in tried)
     else:
-        study = kindest if claim.kind in ("every", "sometimes") else as_study(tables)
-        holds = bool((claim.margins(study) > 0).all(axis=-1).any())
+        margins = claim.margins(as_scores(tables))
+        holds = bool((margins > (_TIE if claim.kind == "sometimes" else -_TIE)).all())
     return Answer.YES if holds else Answer.NO
 
 
-def _unrounded(claim: Claim, tables: Matrix) -> Matrix:
-    """The tables as least kind to the claim that their rounding allows, as printed, and kindest."""
-    kind = np.zeros(len(CELLS))
-    for method, rival, metric, sign in claim.pairs:
-        kind += [sign * ((cell == (method, metric)) - (cell == (rival, metric))) for cell in CELLS]
-    nudge = np.sign(kind) * UNITS * 0.499
-    return np.array([tables - nudge, tables, tables + nudge])
+def _on_base(claim: Claim, tables: Matrix, base: str, slack: float) -> Iterator[ClaimReading]:
+    rounding = np.add.outer(np.atleast_1d(claim.stated), [-HIS_ROUNDING, HIS_ROUNDING])
+    bounds = [claim.within] if claim.within else rounding.tolist()
+    averages = _OF_MEANS if claim.kind == "percent" else {"": False}
+    for average, of_means in averages.items():
+        values = claim.figures(as_scores(tables), base, of_means).tolist()
+        for figure, value, (low, high) in zip(STATED[claim.kind], values, bounds, strict=True):
+            matches = low - slack <= value <= high + slack
+            yield ClaimReading(claim.id, figure, base, average, value, matches)

@@ -6,7 +6,7 @@ with the error of each held-out study added. Any statistic of it is taken along 
 
 import functools
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import stdtrit
@@ -65,8 +65,16 @@ class Estimate(NamedTuple):
     low: Matrix
     high: Matrix
 
+    def at(self, *index: int) -> "Estimate":
+        """At one place on the last axes."""
+        return Estimate._make(part[(..., *index)] for part in self)
+
+    def columns(self, name: str) -> dict[str, Any]:
+        """One value, under this name, with its interval."""
+        return {name: float(self.value), "low": float(self.low), "high": float(self.high)}
+
     @classmethod
-    def of(cls, alternatives: Matrix, level: float = 0.95) -> "Estimate":
+    def of(cls, alternatives: Matrix) -> "Estimate":
         """A held-out study's two means share their error but not their noise, so the mean product
         of the two is the error's variance. Student's t allows for how roughly that is known."""
         value = alternatives[0].astype(float)
@@ -76,7 +84,7 @@ class Estimate(NamedTuple):
         doubt = products.std(axis=0, ddof=1) / np.sqrt(count) + 1e-30
         variance = np.maximum(products.mean(axis=0), doubt)
         freedom = np.minimum(2 * (variance / doubt) ** 2, count)
-        half = stdtrit(freedom, (1 + level) / 2) * np.sqrt(variance)
+        half = stdtrit(freedom, 0.975) * np.sqrt(variance)
         return cls(value, np.sqrt(variance), value - half, value + half)
 
     @classmethod

@@ -57,7 +57,7 @@ def screen(model: CellModel, tables: Matrix) -> Screened:
 def _origins(tables: Matrix) -> tuple[Matrix, Matrix]:
     """The numbers of which each cell could be a slip, on the first axis; and that slip's chance."""
     number = np.round(abs(tables) / UNITS)
-    written = (_PLACES <= number) | (_PLACES < 10.0**_DECIMALS)  # by place, then as the tables
+    written = (number >= _PLACES) | (_PLACES < 10.0**_DECIMALS)  # by place, then as the tables
     digits = number // _PLACES % 10
     length = written.sum(axis=0)
     changed = [number + ((digits + step) % 10 - digits) * _PLACES for step in range(1, 10)]

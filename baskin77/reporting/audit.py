@@ -1,5 +1,6 @@
 """`baskin77 audit`: the findings as DataFrames, with their sentences."""
 
+import difflib
 import functools
 import os
 from collections.abc import Iterable
@@ -13,7 +14,8 @@ from baskin77.findings import gather
 from baskin77.findings.claims import ledger
 from baskin77.findings.gather import Findings
 from baskin77.programs.other_listing import edited_files
-from baskin77.reporting import claims, summary, terminal
+from baskin77.reporting import claims, evidence, summary
+from baskin77.reporting.labels import cell_name
 from baskin77.study.cells import cell_keys
 from baskin77.study.design import DEFAULT_SEED, REPLAYS, table_number
 from legacy import listing as ledgers
@@ -48,12 +50,12 @@ class Audit:
     @property
     def conclusions(self) -> dict[str, str]:
         """Our verdict on each of his five conclusions."""
-        verdicts = claims.conclusions(self.findings)
-        return {row.topic: sentence for row, sentence in verdicts}
+        mains = [row for row in self.findings.claims if row.main]
+        return {row.topic: claims.verdict(self.findings, row) for row in mains}
 
     def about(self, name: str) -> str:
         """All the evidence on a claim, a defect or a cell (such as "9c:M1:forward")."""
-        return terminal.about(self.findings, _resolved([name])[0])
+        return evidence.about(self.findings, _resolved([name])[0])
 
     def as_dict(self) -> dict[str, Any]:
         """What `audit --json` prints. If names were given, the tables hold only their rows."""
@@ -67,9 +69,7 @@ class Audit:
         rows = getattr(self.findings, table)
         if wanted := set(asked) - {"ridge", "claims"}:
             is_cell = TABLES[table]._fields[0] == "table"
-            rows = [
-                row for row in rows if (terminal.cell_name(row) if is_cell else row[0]) in wanted
-            ]
+            rows = [row for row in rows if (cell_name(row) if is_cell else row[0]) in wanted]
         return [
             {k: str(v) if isinstance(v, str) else v for k, v in row._asdict().items()}
             for row in rows
@@ -85,8 +85,8 @@ class Audit:
 
     def __str__(self) -> str:
         """What the command prints."""
-        pages = [terminal.about(self.findings, name) for name in self._asked]
-        return "\n".join(pages) or terminal.screen(self.findings)
+        pages = [evidence.about(self.findings, name) for name in self._asked]
+        return "\n".join(pages) or summary.screen(self.findings)
 
     def __repr__(self) -> str:
         found = self.findings
@@ -132,7 +132,7 @@ def audit(
     --------
     >>> import baskin77
     >>> result = baskin77.audit()
-    >>> result.claims.set_index("claim").loc["i2-25-bayes2", ["label", "defect"]].tolist()
+    >>> result.claims.set_index("claim").loc["i2-50-bayes2", ["label", "defect"]].tolist()
     ['artefact', 'bayes2-alias']
     """
     asked = _resolved(names("name", name))
@@ -148,5 +148,19 @@ def audit(
 def _resolved(typed: list[str]) -> list[str]:
     known = ["ridge", "claims", *(claim.id for claim in ledger())]
     known += [row["name"] for row in ledgers.defects()]
-    known += [terminal.cell_name((table_number(key[3], key[1]), *key)) for key in cell_keys()]
-    return [terminal.resolve(name, known) for name in typed]
+    known += [cell_name((table_number(key[3], key[1]), *key)) for key in cell_keys()]
+    by_spelling = {name.lower(): name for name in known}
+    return [_resolve(name, by_spelling) for name in typed]
+
+
+def _resolve(name: str, known: dict[str, str]) -> str:
+    """The claim, defect or cell that a name stands for, in any letter case."""
+    typed = str(name).strip().lower().replace("_", "-")
+    if typed in known:
+        return known[typed]
+    near = [known[each] for each in difflib.get_close_matches(typed, known)]
+    guess = f"; did you mean {' or '.join(near)}?" if near else "."
+    raise InputError(
+        f"no claim, defect or cell is named {name!r}{guess} A cell is TABLE:POPULATION:METHOD, "
+        "such as 9c:M1:forward; `audit claims` lists the rest"
+    )

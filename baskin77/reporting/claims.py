@@ -1,172 +1,155 @@
-"""Each claim's label, and each of his five conclusions, in words."""
+"""Each claim's label and its reasons, in one fixed layout."""
 
 import math
-import re
+from collections.abc import Iterator
 
 from baskin77.errors import listed
-from baskin77.findings.claims import AS_WORDED, OTHER_BASE, ledger
+from baskin77.findings.claim_numbers import ClaimFigure, ClaimPart
+from baskin77.findings.claims import OTHER_BASE, ledger
 from baskin77.findings.columns import Answer
 from baskin77.findings.comparisons import Verdict
 from baskin77.findings.gather import Findings
-from baskin77.findings.labels import ClaimFigure, ClaimPart, Judgement, Label
-from baskin77.reporting.labels import LABELS, scopes
+from baskin77.findings.labels import Judgement, Label
+from baskin77.reporting.labels import LABELS, as_printed, in_text, scopes, sound_decimals, span
 
 MEANINGS = {
-    Label.HOLDS: "His tables give it, and so does the corrected study, under every reading.",
-    Label.DIFFERENT_SIZE: "Corrected, his percentage is out by over a factor of 1.5.",
-    Label.DEPENDS: "It holds under some fair reading and summary, and fails under another.",
-    Label.REVERSED: "Under every reading, at least one case that it covers goes the other way.",
-    Label.ARTEFACT: "As stated, it fails under every reading once one named defect is corrected.",
+    Label.HOLDS: "Corrected, it goes his way under every reading of his text.",
+    Label.DIFFERENT_SIZE: "It goes his way, but his percentage is out by over a factor of 1.5.",
+    Label.DEPENDS: "Fair readings of his text give different answers.",
+    Label.UNDECIDED: "No reading decides it.",
+    Label.REVERSED: "Under every reading, some case that it covers goes against him.",
+    Label.ARTEFACT: "It fails under every reading, and one named defect made his result.",
     Label.MISREPORTED: "His own tables do not give it.",
-    Label.UNDECIDED: "Under some reading or summary, the interval allows either answer.",
+    Label.REFUTED: "A statement of theory or fact that has a counterexample.",
+    Label.NOT_ASSERTED: "An aim, an expectation that he gave up, or stricter than he need mean.",
 }
 FIGURES = {
     "mean": "Mean over the conditions",
     "least": "Least in any condition",
     "greatest": "Greatest in any condition",
-    "narrowest mean": "Smallest average margin in his favour",
-    "narrowest": "Smallest margin in his favour, in any condition",
-    "widest": "Largest margin in his favour, in any condition",
-    "least rise": "Points by which the lead rises, at its least step (he may mean first to last)",
-    "least fall": "Points by which the lead falls, at its least step (he may mean first to last)",
+    "narrowest mean": "Smallest mean difference in his favour",
+    "narrowest": "Smallest difference in his favour, in any condition",
+    "widest": "Largest difference in his favour, in any condition",
+    "rise": "Rise in the mean lead, from first to last",
+    "fall": "Fall in the mean lead, from first to last",
     "mean gap": "Mean gap, either way",
     "correlation": "Correlation of the two leads",
 }
-_DIRECTIONS = {
-    Verdict.YES: "it goes his way under every reading",
-    Verdict.NO: "it fails in at least one case under every reading",
-    Verdict.DEPENDS: "whether it goes his way depends on the reading or summary",
-    Verdict.UNDECIDED: "it is not established",
-}
-_BY_MEAN = {Verdict.YES: "it goes his way", Verdict.NO: "it fails"}
+_NOT_PERCENTAGES = ("narrowest mean", "narrowest", "widest", "correlation")
+_OUTCOMES = {Verdict.YES: "holds", Verdict.NO: "fails", Verdict.UNDECIDED: "is too close to call"}
 _SIZES = {
-    Verdict.YES: "its size is about what he says",
-    Verdict.NO: "its size is not what he says",
-    Verdict.DEPENDS: "its size depends on the reading",
-    Verdict.UNDECIDED: "whether its size is what he says is undecided",
+    Verdict.YES: "near his figure under every reading",
+    Verdict.NO: "far from his figure under every reading",
+    Verdict.DEPENDS: "near his figure under some readings only",
 }
-
-
-def conclusions(found: Findings) -> list[tuple[Judgement, str]]:
-    """Each of his five, with our verdict on it."""
-    return [(row, verdict(found, row)) for row in found.claims if row.main]
+Fact = tuple[str, str]  # a heading and its text
 
 
 def verdict(found: Findings, row: Judgement) -> str:
-    """A claim's label, and then why."""
-    some_hold = any(p.verdict == Verdict.YES for p in found.claim_parts if p.claim == row.claim)
-    in_part = (
-        some_hold and row.direction == Verdict.NO and row.label in (Label.ARTEFACT, Label.REVERSED)
-    )
-    aside = ", in part" * in_part + " (he does not assert it)" * (not row.asserted)
-    return f"{row.label.capitalize()}{aside}. {reason(found, row)}"
+    """A claim's label, and then its facts as sentences."""
+    sentences = [f"{heading}: {text}." for heading, text in facts(found, row)]
+    return " ".join([f"{label(row).capitalize()}.", *sentences])
 
 
-def reason(found: Findings, row: Judgement) -> str:
+def label(row: Judgement) -> str:
+    return f"{row.label} (borderline)" if row.borderline else row.label
+
+
+def facts(found: Findings, row: Judgement) -> Iterator[Fact]:
     """Why a claim has its label."""
     (claim,) = (claim for claim in ledger() if claim.id == row.claim)
-    if row.kind == "theory":
-        return claim.evidence.format(
-            **{t.quantity: t.value for t in found.theory if t.claim == claim.id}
-        )
-    said, parts = _in_print(found, row), [p for p in found.claim_parts if p.claim == row.claim]
+    if claim.kind == "theory":
+        figures = {each.quantity: each.value for each in found.theory if each.claim == claim.id}
+        yield "Evidence", claim.evidence.format_map(figures).removesuffix(".")
+        return
+    if row.follows != Answer.YES:
+        yield "In his tables", _in_print(found, row)
     if claim.by_construction:
-        said.append("It is true by construction, corrected or not.")
-    elif row.size and not parts:  # an extreme, whose sign says little
-        said.append(f"Corrected, {_SIZES[Verdict(row.size)]}.")
+        yield "Corrected or not", "true by construction"
+    elif found.reproduces == Answer.NO:
+        yield "Corrected", "unknown, since the tables do not reproduce"
     else:
-        said += _corrected(row, parts)
-        said += [f"{_SIZES[Verdict(row.size)].capitalize()}."] if row.size else []
-    if all(pair.aliased for pair in claim.pairs):
-        said.append("The Bayesian 2 cells that it rests on are wrong, through bayes2-alias.")
-    elif row.defect:
-        said.append(f"The result differs from his mainly through {row.defect}.")
-    twins = [twin.id for twin in claim.other_readings()]
-    said += [f"The label also weighs his sentence as read in {listed(twins)}."] if twins else []
-    return " ".join(said)
+        yield from _corrected(row, [part for part in found.claim_parts if part.claim == claim.id])
 
 
 def four_figures(row: ClaimFigure) -> tuple[str, str, str, str, str]:
     """Stated, in his tables, by his program, corrected over the readings, and its interval."""
+    error = max(row.high - row.readings_high, row.readings_low - row.low) / 2
+    percent = row.figure not in _NOT_PERCENTAGES
+    most = 1 if percent else 3
 
-    def shown(*values: float) -> str:
-        form = "{:.2f}" if row.figure == "correlation" else "{:,.1f}%"
-        texts = dict.fromkeys(re.sub(r"^-(?=[0.]+%?$)", "", form.format(v)) for v in values)
-        return "-" if math.isnan(values[0]) else " to ".join(texts)
+    def write(value: float, decimals: int = sound_decimals(error, most)) -> str:
+        if not percent or math.isnan(value):
+            return as_printed(value, decimals)
+        if value < -100:  # a ratio to a tiny base, which tells a reader nothing
+            return "under -100%"
+        kept = max(decimals, -1 if abs(value) >= 20 else 0)
+        return f"{round(value, kept):z,.{max(kept, 0)}f}%"
 
     stated = "-" if math.isnan(row.stated) else f"{row.stated:,g}%"
-    ranges = shown(row.readings_low, row.readings_high), shown(row.low, row.high)
-    return stated, shown(row.printed), shown(row.programmed), *ranges
+    corrected = span(row.readings_low, row.readings_high, write)
+    interval = span(row.low, row.high, write)
+    return stated, write(row.printed, most), write(row.programmed), corrected, interval
 
 
-def _in_print(found: Findings, row: Judgement) -> list[str]:
-    readings = [r for r in found.claim_readings if r.claim == row.claim]
-    bases = [reading.base for reading in readings if reading.matches]
-    if row.follows == Answer.YES:
-        only = readings and AS_WORDED not in bases
-        return ["His figure follows from his tables only with their slips left in."] * bool(only)
+def _in_print(found: Findings, row: Judgement) -> str:
     if row.follows == Answer.CANNOT_TELL:
-        return ["His tables do not print this."]
-    if row.misworded and (others := [base for base in bases if base != AS_WORDED]):
-        how = {OTHER_BASE: "a percentage of the other method's score"}.get(others[0], "a ratio")
-        return [f"His tables give his figure only as {how}, not as he words it."]
-    return [
-        "His own tables do not give it." if row.asserted else "As he reports, his tables say no."
-    ]
+        return "not printed"
+    bases = {each.base for each in found.claim_readings if each.claim == row.claim and each.matches}
+    if not row.misworded:
+        return "it fails"
+    how = "a percentage of the other method's score" if OTHER_BASE in bases else "a ratio"
+    return f"his figure comes out only as {how}, not as he words it"
 
 
-def _corrected(row: Judgement, parts: list[ClaimPart]) -> list[str]:
-    """Where a claim's direction is settled, and what the mean alone says where it is not."""
-    answers = {part.verdict for part in parts}
-    clauses = [
-        f"{verb} {_where([p for p in parts if p.verdict == answer], parts)}"
-        for answer, verb in ((Verdict.YES, "holds"), (Verdict.NO, "fails"))
-        if answer in answers and len(answers) > 1
-    ]
-    rest = "; elsewhere it is not established" * bool(answers - {Verdict.YES, Verdict.NO})
-    said = f"it {'; it '.join(clauses)}{rest}" if clauses else _DIRECTIONS[row.direction]
-    if row.by_mean not in _BY_MEAN or row.by_mean == row.direction:
-        return [f"Corrected, {said}."]
-    failing = [part for part in parts if part.by_mean == Verdict.NO]
-    where = f" {_where(failing, parts)}," if 0 < len(failing) < len(parts) else ""
-    summary = "figure shown" if row.kind == "close" else "mean"
-    other = "is too close to call" if row.direction == Verdict.UNDECIDED else "disagrees"
-    return [
-        f"Corrected, {said}.",
-        f"By the {summary} {_BY_MEAN[row.by_mean]}{where} under every reading, but some other "
-        f"summary {other}.",
-    ]
+def _corrected(row: Judgement, parts: list[ClaimPart]) -> Iterator[Fact]:
+    if len(parts) > 1 and row.kind != "percent" and row.direction != Verdict.YES:
+        yield from _places(parts)
+    if row.direction == Verdict.DEPENDS:
+        yield "Kindest reading", f"it {_OUTCOMES[row.kindest]}"
+        yield "Harshest", f"it {_OUTCOMES[row.harshest]}"
+    elif row.direction == Verdict.UNDECIDED:
+        yield "The difference", row.doubt
+    elif len(parts) < 2 or row.kind == "percent" or row.direction == Verdict.YES:
+        yield "Direction", f"{_OUTCOMES[row.direction]} under every reading"
+    if row.size in _SIZES:
+        yield "Size", _SIZES[Verdict(row.size)]
+    if row.defect:
+        yield "Defect", row.defect
 
 
-def _where(some: list[ClaimPart], parts: list[ClaimPart]) -> str:
-    """Some of a claim's comparisons, in few words."""
-    terms = {p[1:4]: [x.scope for x in some if x[1:4] == p[1:4]] for p in parts}
-    shared = [term for term in terms[parts[0][1:4]] if all(term in own for own in terms.values())]
-    places: dict[str, list[tuple[str, ...]]] = {}
-    for pair, own in terms.items():
-        if len(own) * len(terms) == len(parts):
-            places.setdefault("throughout" * (len(own) > 1), []).append(pair)
-        elif rest := [term for term in own if term not in shared]:
-            places.setdefault(scopes(rest), []).append(pair)
-    phrases = [f"for {_named(pairs, parts)} {where}".strip() for where, pairs in places.items()]
-    return ", and also ".join([scopes(shared), *phrases] if shared else phrases)
+def _places(parts: list[ClaimPart]) -> Iterator[Fact]:
+    """Where a claim over several cases holds, and where it fails, under every reading."""
+    terms = list(dict.fromkeys(part.scope for part in parts))
+    unproved = [part for part in parts if part.verdict != Verdict.YES]
+    failing = [part for part in parts if part.verdict == Verdict.NO]
+    holds = [term for term in terms if term not in {part.scope for part in unproved}]
+    fails = [term for term in terms if term in {part.scope for part in failing}]
+    always = [part for part in parts if _pair(part) not in set(map(_pair, unproved))]
+    phrases = [scopes(holds)] if holds else []
+    if always:
+        phrases.append(f"throughout, for {_pairs(always, parts)}")
+    if phrases:
+        yield "Holds", "; ".join(phrases)
+    if fails:
+        yield "Fails", f"for {_pairs(failing, parts)}, {scopes(fails)}"
+    if rest := [term for term in terms if term not in holds + fails]:
+        yield "Open", scopes(rest)
 
 
-def _named(pairs: list[tuple[str, ...]], parts: list[ClaimPart]) -> str:
-    """Only as much as tells these comparisons from the claim's others."""
-    methods, rivals, metrics = (len({part[i] for part in parts}) > 1 for i in (1, 2, 3))
-    against: dict[tuple[str, str], list[str]] = {}
-    for method, rival, metric in pairs:
-        against.setdefault((method, metric), []).append(_in_text(rival))
-    return listed(
-        " ".join(
-            [_in_text(method)] * (methods or rivals)
-            + [f"against {listed(others)}"] * rivals
-            + [f"({LABELS[metric]})" if methods or rivals else LABELS[metric]] * metrics
-        )
-        for (method, metric), others in against.items()
+def _pair(part: ClaimPart) -> tuple[str, str, str]:
+    return part.method, part.rival, part.metric
+
+
+def _pairs(some: list[ClaimPart], parts: list[ClaimPart]) -> str:
+    """Methods against their rivals, with the measure if the claim has several."""
+    several = len({part.metric for part in parts}) > 1
+    phrases: dict[tuple[str, str], list[str]] = {}
+    for method, metric in dict.fromkeys((part.method, part.metric) for part in some):
+        own = [part.rival for part in some if (part.method, part.metric) == (method, metric)]
+        measure = f" in {LABELS[metric]}" if several else ""
+        phrases.setdefault((listed(map(in_text, dict.fromkeys(own))), measure), []).append(method)
+    return ", ".join(
+        f"{listed(map(in_text, methods))} against {rivals}{measure}"
+        for (rivals, measure), methods in phrases.items()
     )
-
-
-def _in_text(method: str) -> str:
-    return LABELS[method] if method.startswith("bayes") else method

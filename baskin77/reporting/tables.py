@@ -1,21 +1,19 @@
 """`baskin77 tables`: Tables 5-11, as printed or corrected, in his layout."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterable
+from typing import Any
 
 import pandas as pd
 
 from baskin77.errors import InputError, names, one_of
-from baskin77.reporting.labels import LABELS, as_printed
-from baskin77.reporting.latex import latex_table
+from baskin77.reporting.grids import Grid, written
+from baskin77.reporting.labels import LABELS, as_printed, sound_decimals
 from baskin77.study import printed
 from baskin77.study.design import DECIMALS, DEFAULT_SEED, KEYS, REPLAYS, table_number
 from baskin77.study.pages import TABLES
 
-CORRECTED_NOTE = (
-    "Long-run values inferred from his tables, with the program's defects corrected and his text "
-    "read as his program reads it. Standard errors are in brackets, and include our ignorance of "
-    "his populations. Other readings move the ridge and forward rows; the CSV gives their range."
-)
+_HIS_READING = ("any", "least-squares", "n-p-1")
 _ERRATA = "Errata (ours; the slip may be the typist's or the scan's):"
 
 
@@ -24,6 +22,9 @@ def tables(
     *,
     table: str | int | Iterable[str] = (),
     corrected: bool = False,
+    ridge_threshold_at: str = "any",
+    ridge_k_weights: str = "least-squares",
+    forward_df: str = "n-p-1",
     replays: int = REPLAYS,
     seed: int = DEFAULT_SEED,
     workers: int | None = None,
@@ -39,6 +40,8 @@ def tables(
         Only these tables, such as "9c", or "9" for all three sizes.
     corrected : bool
         Give the corrected study instead, as `audit` infers it.
+    ridge_threshold_at, ridge_k_weights, forward_df : str
+        With `corrected`, the reading of his text, as in `simulate`. By default, his program's.
     replays, seed, workers, progress
         With `corrected`, as for `audit`.
 
@@ -57,13 +60,16 @@ def tables(
     wanted = _numbers(names("table", str(table) if isinstance(table, int) else table))
     if corrected and errata:
         raise InputError("choose --errata or --corrected; the corrected study allows for the slips")
+    reading = (ridge_threshold_at, ridge_k_weights, forward_df)
+    if reading != _HIS_READING and not corrected:
+        raise InputError("a reading of his text changes only the corrected tables; add --corrected")
     cells = printed.tables(bool(errata))
     if corrected:
         from baskin77.findings import gather  # the engine is slow to import
 
-        rows = pd.DataFrame(
-            gather.corrected_cells(*gather.load(None, replays, seed, workers, progress))
-        )
+        place = gather.place_of_reading(*reading)
+        values, bank = gather.load(None, replays, seed, workers, progress)
+        rows = pd.DataFrame(gather.corrected_cells(values, bank, place))
         rows = rows.drop(columns=["table", "printed", "programmed"])
         cells = cells[KEYS].merge(rows.rename(columns={"corrected": "value"}))
     chosen = [number in wanted for number in map(table_number, cells["metric"], cells["n"])]
@@ -76,15 +82,21 @@ def _numbers(typed: list[str]) -> set[str]:
     return {number for number in TABLES if not found or found & {number, number[:-1]}}
 
 
-def laid_out(cells: pd.DataFrame, form: str) -> str:
-    """As text, Markdown or LaTeX: a row for each method, and a column for each population."""
+def corrected_note(ridge_threshold_at: str, ridge_k_weights: str, forward_df: str) -> str:
+    return (
+        "Long-run values inferred from his tables, with the program's defects corrected. Ridge is "
+        f"read as {ridge_threshold_at}/{ridge_k_weights}, and forward's degrees of freedom as "
+        f"{forward_df}. Standard errors are in brackets, and allow for his lost populations."
+    )
+
+
+def laid_out(cells: pd.DataFrame, form: str, note: str = "") -> str:
+    """As text, Markdown or LaTeX. In LaTeX the 15 populations run down the page, to fit it."""
+    tables = [table for _, table in cells.groupby(["metric", "n"], sort=False)]
     if form == "latex":
-        tables = cells.groupby(["metric", "n"], sort=False)
-        return "\n".join(_latex(table) for _, table in tables)
-    note = CORRECTED_NOTE if "se" in cells else ""
-    write = {"text": _text, "markdown": _markdown}[form]
-    text = "\n\n".join(write(title, rows, note) for title, rows in _grids(cells))
-    return text + (f"\n\n{note}\n" if note else "\n")
+        return written([_turned(table, note) for table in tables], form)
+    text = written([_in_his_layout(table) for table in tables], form)
+    return f"{text}\n{note}\n" if note else text
 
 
 def errata_listed(cells: pd.DataFrame) -> str:
@@ -95,60 +107,48 @@ def errata_listed(cells: pd.DataFrame) -> str:
     return "\n".join(lines) + "\n" if lines[1:] else ""
 
 
-def _grids(cells: pd.DataFrame) -> Iterator[tuple[str, list[list[str]]]]:
-    for (metric, n), table in cells.groupby(["metric", "n"], sort=False):
-        rows, decimals = [["", *table["population"].unique()]], DECIMALS[metric]
-        for method, row in table.groupby("method", sort=False):
-            rows.append([LABELS[method], *(as_printed(value, decimals) for value in row["value"])])
-            if "se" in row:
-                errors = (_rounded_up(se, decimals) for se in row["se"])
-                rows.append(["", *(f"({error})" for error in errors)])
-        name = f"Table {table_number(metric, n)}{', corrected' * ('se' in table)}"
-        yield f"{name}: {LABELS[metric]}, N = {n}", rows
+def _in_his_layout(table: pd.DataFrame) -> Grid:
+    rows = [["", *table["population"].unique()]]
+    for method, row in table.groupby("method", sort=False):
+        values, *errors = zip(*map(_texts, row.itertuples()), strict=True)
+        rows.append([LABELS[method], *values])
+        rows += [["", *line] for line in errors]
+    number, heading = _names(table)
+    return Grid(f"{number}: {heading}", rows)
 
 
-def _text(title: str, rows: list[list[str]], note: str) -> str:
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    lines = ([row[0].ljust(first), *map(str.rjust, row[1:], widths)] for row in rows)
-    return "\n".join([title, *(("  " if not note else " ").join(line) for line in lines)])
+def _turned(table: pd.DataFrame, note: str) -> Grid:
+    rows = [["Population", *(LABELS[method] for method in table["method"].unique())]]
+    for population, row in table.groupby("population", sort=False):
+        rows.append([population, *(" ".join(_texts(cell)) for cell in row.itertuples())])
+    number, heading = _names(table)
+    notes = [note] if note else _errata_notes(table)
+    return Grid(f"{heading} (Baskin, 1977, {number}).", rows, notes)
 
 
-def _markdown(title: str, rows: list[list[str]], note: str) -> str:
-    rule = ["---", *["--:"] * (len(rows[0]) - 1)]
-    lines = (f"| {' | '.join(row)} |" for row in (rows[0], rule, *rows[1:]))
-    return "\n".join([f"**{title}**", "", *lines])
-
-
-def _latex(table: pd.DataFrame) -> str:
-    """One of his tables, turned so that the 15 populations run down the page."""
+def _names(table: pd.DataFrame) -> tuple[str, str]:
     metric, n = table.iloc[0][["metric", "n"]]
-    decimals = DECIMALS[metric]
-    texts = [as_printed(value, decimals) for value in table["value"]]
-    source = f"Baskin, 1977, Table {table_number(metric, n)}"
-    if "se" in table:
-        errors = [_rounded_up(se, decimals) for se in table["se"]]
-        texts = [f"{text} ({error})" for text, error in zip(texts, errors, strict=True)]
-        source += ", corrected"
-        notes = [CORRECTED_NOTE]
-    else:
-        notes = _errata_notes(table, decimals)
-    grid = table.assign(text=texts).pivot(index="population", columns="method", values="text")
-    grid = grid.loc[table["population"].unique(), table["method"].unique()]
-    grid = grid.rename(columns=LABELS).reset_index(names="Population")
-    return latex_table(grid, caption=f"{LABELS[metric]}, N = {n} ({source}).", notes=notes)
+    number = f"Table {table_number(metric, n)}"
+    return f"{number}, corrected" if "se" in table else number, f"{LABELS[metric]}, N = {n}"
 
 
-def _errata_notes(table: pd.DataFrame, decimals: int) -> list[str]:
+def _texts(cell: Any) -> list[str]:
+    """A value, and its standard error if it has one, rounded up so that none reads as 0."""
+    decimals = DECIMALS[cell.metric]
+    if not hasattr(cell, "se"):
+        return [as_printed(cell.value, decimals)]
+    decimals = sound_decimals(cell.se, most=decimals)
+    error = math.ceil(cell.se * 10**decimals) / 10**decimals
+    return [as_printed(cell.value, decimals), f"({as_printed(error, decimals)})"]
+
+
+def _errata_notes(table: pd.DataFrame) -> list[str]:
     notes = []
     for cell in printed.suspect_cells().merge(table).itertuples():
+        decimals = DECIMALS[cell.metric]
         was, reading = as_printed(cell.printed, decimals), as_printed(cell.reading, decimals)
         change = f"{reading} is our reading of the printed {was}"
         if cell.value == cell.printed:
             change = f"we read the printed {was} as {reading}"
         notes.append(f"{LABELS[cell.method]}, {cell.population}: {change}.")
     return [_ERRATA, *notes] if notes else []
-
-
-def _rounded_up(error: float, decimals: int) -> str:
-    """So that no error reads as 0."""
-    return as_printed(error + 0.4999 * 10**-decimals, decimals)
