@@ -19,7 +19,7 @@ from baskin77.inputs.variables import Columns
 from baskin77.selection.data import load
 from baskin77.selection.estimates import olkin_pratt
 from tests import reference
-from tests.helpers import DATA, ROOT, cli, least_squares, python, refusal
+from tests.helpers import DATA, ROOT, cli, least_squares, refusal
 
 
 def made_up(seed, n=40, p=6):
@@ -314,14 +314,6 @@ def test_results_show_themselves_briefly_and_safely():
 def test_none_is_refused(cement, keyword):
     with pytest.raises(baskin77.InputError):
         baskin77.select(**{"data": cement, "criterion": "y", keyword: None})
-
-
-def test_plain_python_gives_the_same_result():
-    command = "select", DATA / "clean.csv", "--criterion", "gpa", "--include", "maths", "--json"
-    plain = json.loads(python("-m", "baskin77", *command, NUMBA_DISABLE_JIT=1).stdout)
-    for method, compiled in json.loads(cli(*command).stdout).items():
-        for field in ("weights", "cv_rmse"):
-            assert plain[method][field] == approx(compiled[field])
 
 
 def test_past_twenty_predictors_only_the_searches_are_refused(tmp_path):

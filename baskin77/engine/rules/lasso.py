@@ -46,6 +46,8 @@ def least_cp_lasso(sample: Sample, fit: Fit, price: Lanes) -> Lanes:
         if not anywhere(chosen > NONE):
             break
         _pass_knot(fit, chosen, signs, slopes)
+    for j in range(p):  # in a perfect fit, an active predictor's weight can be mere rounding
+        fit.weights[j] = where(abs(fit.weights[j]) > TIE, fit.weights[j], 0)
     return best
 
 
