@@ -14,42 +14,42 @@ from baskin77.engine.draws import bartlett
 from baskin77.engine.options import AS_PROGRAMMED
 from baskin77.engine.plan import Plan, Populations
 from baskin77.engine.workers import in_order
-from baskin77.findings import corrected, replication, ridge
+from baskin77.findings import corrected, ridge
 from baskin77.findings.columns import Answer
-from baskin77.findings.comparisons import Corrected
-from baskin77.findings.gather import load
+from baskin77.findings.comparisons import under_each_reading
+from baskin77.findings.gather import load, on_fit
+from baskin77.findings.in_print import as_scores
 from baskin77.inference import studies
 from baskin77.inference.bank import Bank
+from baskin77.inference.slips import POSSIBLE, PROBABLE, SLIP_RATE, screen
 from baskin77.study.cells import UNITS, rounded, table_cells
 from baskin77.study.design import CELLS, DEFAULT_SEED, PREDICTORS, REPLAYS, SIZES
 from tests.other_priors import PRIORS
+from tests.planted import mistyped
 
 TRUTH_SAMPLES = 4096
-SLIPS, SLIP_Z = 5, 10
+BINS = {"unlikely": 0, "possible": POSSIBLE, "probable": PROBABLE}
 
 
 def trial(bank: Bank, matrices: Matrix, key: list[int]) -> dict[str, float]:
     rng = np.random.default_rng(key)
     tables = rounded(studies.tables(rng, matrices, bool(key[-1] % 2), [AS_PROGRAMMED])[0])
-    implied = bank.cells.implied(tables)
-    cells = pd.DataFrame(replication.cells(bank, tables, implied))
-    tests = list(replication.tests(bank, tables, implied))
-    answer = replication.reproduces(tests, int(implied.aside.sum()), len(bank.held_out))
+    fit = on_fit(tables, screened := screen(bank.cells, tables), bank)
+    cells, answer = pd.DataFrame(fit["cells"]), fit["reproduces"]
 
     plan, populations = Plan.of_study(studies.AS_MEANT), Populations.of(matrices)
     drawn = {n: bartlett(rng, PREDICTORS + 1, n, TRUTH_SAMPLES) for n in SIZES}
     runs = [plan.values(draws, n, TRUTH_SAMPLES, populations) for n, draws in drawn.items()]
     truth = table_cells(np.stack(runs, axis=1))
-    study = Corrected(bank.long_run.scores(replication.amended(tables, implied)))
-    found = pd.DataFrame(corrected.cells(study, tables))
-    leads = pd.DataFrame(ridge.leads(study, truth))  # so `printed` is the true lead
+    scores = bank.long_run.scores(screened.amended)
+    found = pd.DataFrame(corrected.cells(scores, tables))
+    true = as_scores(truth)
+    leads = pd.DataFrame(ridge.leads(under_each_reading(scores), printed=true, programmed=true))
 
-    at = rng.choice(tables.size, SLIPS, replace=False)
-    slipped = tables.ravel().copy()
-    slipped[at] += rng.choice([-SLIP_Z, SLIP_Z], SLIPS) * cells["implied_se"].to_numpy()[at]
-    slipped = rounded(slipped.reshape(tables.shape))
-    read = pd.DataFrame(replication.cells(bank, slipped, bank.cells.implied(slipped))).iloc[at]
-    missed = abs(read["implied"] - tables.ravel()[at]) / read["implied_se"]
+    slipped = mistyped(rng, tables, SLIP_RATE)
+    probability = screen(bank.cells, slipped).probability
+    bins = np.digitize(probability, list(BINS.values())) - 1
+    planted = (slipped != tables).ravel()
     units = np.tile(UNITS, tables.size // len(CELLS))
     return {
         "Cells inside, given the rest": cells["inside"].mean(),
@@ -58,9 +58,9 @@ def trial(bank: Bank, matrices: Matrix, key: list[int]) -> dict[str, float]:
         "Corrected leads inside": leads["printed"].between(leads.low, leads.high).mean(),
         "Median error of a cell, in last digits": (cells["implied_se"] / units).median(),
         "Half-width of a lead in I1": (leads.high - leads.low)[leads.metric == "i1"].mean() / 2,
-        "Slips of ten errors found": read["suspect"].mean(),
-        "... and read within three": (read["suspect"] & (missed < 3)).mean(),
-        "Studies with a false suspect": float(implied.aside.any()),
+        **{f"Slips expected, {name}": probability[bins == i].sum() for i, name in enumerate(BINS)},
+        **{f"Slips planted, {name}": planted[bins == i].sum() for i, name in enumerate(BINS)},
+        "Studies with a false suspect": float(screened.implied.aside.any()),
         "Studies said to reproduce": float(answer == Answer.YES),
         "Studies said not to": float(answer == Answer.NO),
     }

@@ -130,7 +130,7 @@ def try_listing(folder: Path, tables: Matrix, bank: Bank, progress: bool) -> def
 @threadpool_limits.wrap(1)  # so that no last digit depends on the number of threads
 def gather(tables: Matrix, bank: Bank, listing: list[defects.Listing]) -> Findings:
     screened = screen(bank.cells, tables)
-    fit = _fit(tables, screened, bank)
+    fit = on_fit(tables, screened, bank)
     misfit = fit["reproduces"] == Answer.NO
     amended = tables if misfit else screened.amended
     # The bank knows nothing about the populations behind another program's tables.
@@ -166,7 +166,7 @@ def gather(tables: Matrix, bank: Bank, listing: list[defects.Listing]) -> Findin
     )
 
 
-def _fit(tables: Matrix, screened: Screened, bank: Bank) -> dict[str, Any]:
+def on_fit(tables: Matrix, screened: Screened, bank: Bank) -> dict[str, Any]:
     """The findings on whether our program made the tables."""
     tests, aside = list(replication.tests(bank, screened)), screened.implied.aside
     patterns = list(cells.patterns(bank, screened))

@@ -12,7 +12,7 @@ from baskin77.findings import defects
 from baskin77.inference.implied import SHAPE
 from baskin77.inference.studies import OTHER_PROGRAMS
 from baskin77.study.design import CELLS
-from tests.planted import made_up
+from tests.planted import PRINTED, made_up
 
 NONE_ASIDE = np.zeros(1170, bool)
 CELL = 0, 0, CELLS.index(("ridge", "i1"))
@@ -31,8 +31,9 @@ def weighed(position, gap, stretch=1.0):
         discriminant=lambda shifts, aside: 2 * np.sign(np.mean(gap)) * (shifts != 0)
     )
     bank = types.SimpleNamespace(held_out=one_cell(3 + usual), cells=model)
-    runs = one_cell(3 + usual), one_cell(3 + gap + stretch * usual)
-    return defects.other_listing("x", bank, one_cell([3 + position])[0], NONE_ASIDE, *runs)
+    ours, other = one_cell(3 + usual), one_cell(3 + gap + stretch * usual)
+    weighing = defects.weigh(bank, one_cell([3 + position])[0], NONE_ASIDE, ours=ours, other=other)
+    return defects.other_listing("x", weighing, ours, other)
 
 
 @pytest.mark.parametrize(
@@ -75,8 +76,9 @@ def test_a_gross_shift_is_rejected_however_much_it_varies():
 
 
 def test_noise_alone_is_no_shift(bank):
-    ours, other = bank.programs[0][:10], bank.programs[0][10:20]
-    assert defects.weigh(bank, bank.held_out[50], NONE_ASIDE, ours, other).ours == "cannot tell"
+    ours, other = np.split(bank.programs["ours"], 2)
+    weighing = defects.weigh(bank, bank.held_out[50], NONE_ASIDE, ours=ours, other=other)
+    assert weighing.tables == "cannot tell"
 
 
 def verdicts(bank, tables, misfit=False):
@@ -94,8 +96,8 @@ def test_a_defects_effect_is_confined_to_its_tables(bank):
     effects = pd.DataFrame(defects.effects(bank)).query("off == 'bayes2-alias'")
     assert len(effects) == 6 and set(effects["method"]) == {"bayes2"}
     i2 = effects.query("metric == 'i2'")
-    means = bank.programs[0][..., CELLS.index(("bayes2", "i2"))].mean(axis=1)
+    means = bank.programs["ours"][..., CELLS.index(("bayes2", "i2"))].mean(axis=1)
     assert i2["change"].tolist() == approx(means.mean(axis=0)) == i2["programmed"].tolist()
     assert i2["mcse"].tolist() == approx(stats.sem(means))
-    shift = defects.shift(bank, "bayes2-alias")[..., CELLS.index(("bayes2", "i2"))]
-    assert shift == approx(np.full((15, 3), np.log(2)), abs=0.005)
+    ratios = defects.without(bank, "bayes2-alias", PRINTED) / PRINTED
+    assert ratios[..., CELLS.index(("bayes2", "i2"))] == approx(np.full((15, 3), 2), abs=0.01)

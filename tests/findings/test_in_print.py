@@ -1,15 +1,14 @@
-"""Whether a claim follows from tables, with rounding allowed for and no more."""
+"""Whether a claim follows from tables, with his rounding allowed for and no more."""
 
 import numpy as np
 import pytest
 from pytest import approx
 
 from baskin77.findings import in_print
-from baskin77.study.design import CELLS
 from tests.findings.test_claims import GRID
 from tests.planted import PRINTED, claim, edited
 
-FLAT = np.full(PRINTED.shape, 0.1)  # half a last digit of I1 is .5%
+FLAT = np.full(PRINTED.shape, 0.1)
 
 
 def with_ridge(*values, metric="i1"):
@@ -31,18 +30,19 @@ def test_the_ways_of_working_a_percentage_out():
 @pytest.mark.parametrize(
     ("fields", "answer"),
     [
-        ({"stated": 21.6}, "yes"),  # .1205 over .0995 is 21.1%, and he rounds too
-        ({"stated": 21.7}, "no"),
-        ({"stated": 18.5}, "yes"),
-        ({"stated": 18.3}, "no"),
-        ({"stated": 30, "within": [21, 40]}, "yes"),
-        ({"stated": 30, "within": [21.2, 40]}, "no"),
+        ({"stated": 20.9}, "yes"),
+        ({"stated": 21.1}, "no"),  # though the cells' own rounding could explain it
+        ({"stated": 19.1}, "yes"),
+        ({"stated": 18.9}, "no"),
+        ({"stated": 30, "within": [19.9, 40]}, "yes"),
+        ({"stated": 30, "within": [20.1, 40]}, "no"),
     ],
 )
-def test_rounding_is_allowed_for(fields, answer):
+def test_his_rounding_is_allowed_for(fields, answer):
     stated = claim("percent", scope=["25 L1"], **fields)
     assert in_print.follows(stated, with_ridge(0.12)) == answer
-    assert next(in_print.readings(stated, with_ridge(0.12))).rounding == approx(1.1033, abs=1e-4)
+    assert in_print.follows(stated, with_ridge(0.12), slack=0.2) == "yes"
+    assert in_print.follows(stated, with_ridge(0.12), slack=-0.2) == "no"
 
 
 @pytest.mark.parametrize(
@@ -51,10 +51,9 @@ def test_rounding_is_allowed_for(fields, answer):
         ("every", [0.2, 0.099], "no"),
         ("every", [0.2, 0.1], "yes"),
         ("sometimes", [0.05, 0.101], "yes"),
-        ("sometimes", [0.05, 0.099, 0.09, 0.09, 0.09], "no"),
-        ("average", [0.01, 0.11, 0.11, 0.11], "yes"),  # by the median alone
-        ("average", [0.3, 0.09, 0.09, 0.09], "yes"),  # by the mean alone
-        ("average", [0.11, 0.11, 0.09, 0.09, 0.08], "no"),  # though it would without L5
+        ("sometimes", [0.05, 0.1], "no"),
+        ("average", [0.01, 0.11, 0.11, 0.11], "no"),  # the median has no say
+        ("average", [0.3, 0.09, 0.09, 0.09], "yes"),
         ("close", [0.104] * 5, "yes"),
         ("close", [0.106] * 5, "no"),
     ],
@@ -67,15 +66,6 @@ def test_a_lower_score_can_be_the_claim():
     lower = claim("average", "ridge < forward: mse", scope=["25 L1"])
     answers = [in_print.follows(lower, with_ridge(v, metric="mse")) for v in (0.09, 0.1, 0.101)]
     assert answers == ["yes", "yes", "no"]
-
-
-def test_only_the_compared_cells_are_nudged_and_each_its_own_way():
-    least, printed, most = in_print._unrounded(claim("every", "bayes1 < ridge: cost1"), FLAT)[
-        :, 0, 0
-    ]
-    moved = {cell: step for cell, step in zip(CELLS, most - printed, strict=True) if step}
-    assert moved == approx({("bayes1", "cost1"): -0.00499, ("ridge", "cost1"): 0.00499})
-    assert least + most == approx(2 * printed)
 
 
 def test_both_ends_of_a_range_must_match():

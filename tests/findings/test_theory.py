@@ -8,9 +8,11 @@ import baskin77
 from baskin77.findings import theory
 from baskin77.findings.claims import ledger
 from baskin77.findings.examples import gorman_toman
+from baskin77.inference.prior import leaked_rho2
 from baskin77.study.bands import EIGENVALUES
 from baskin77.study.population import bordered
 from tests import reference
+from tests.planted import PRINTED
 
 
 def test_forward_is_best_for_uncorrelated_predictors_but_not_for_a_suppressed_pair():
@@ -63,17 +65,24 @@ def test_ridges_error_is_variance_plus_bias():
         return variance + np.sum((shrink @ weights - weights) ** 2)
 
     holds, figures = theory.ridge_has_less_error()
-    assert holds == [False, True]
+    assert holds == [False]
     assert [figures[name] for name in ("start", "least", "end")] == approx(
         [*map(error, (0, 0.1, 1))]
     )
 
 
-def test_a_statement_that_can_be_read_two_ways_depends_on_the_reading():
-    rows = {c.id: theory.judge(c, np.array([np.eye(11)]), 1)[0] for c in ledger() if c.check}
-    names = "theory-shorter", "theory-smaller-error", "theory-high-low"
-    assert [rows[name][9:] for name in names] == [
-        ("yes", False, "yes", "yes", "", "", "holds"),
-        ("cannot tell", False, *["depends on reading"] * 2, "", "", "depends on reading"),
-        ("no", False, "no", "no", "", "", "reversed"),
+def test_populations_are_untypical_only_if_one_is_beyond_any_reliability():
+    assert theory.populations_are_typical(np.array([0.3, 0.7, 0.95]))[0] == [True]
+    holds, figures = theory.populations_are_typical(np.array([0.65, 0.7, 0.96]))
+    assert holds == [False]
+    assert figures == approx({"most": 0.96, "beyond": 1, "strong": 2, "real": 0.6062**2})
+
+
+def test_a_counterexample_refutes_and_two_readings_may_differ():
+    rows = {c.id: theory.judge(c, leaked_rho2(PRINTED), 1)[0] for c in ledger() if c.check}
+    names = "theory-shorter", "theory-not-significant", "theory-smaller-error"
+    assert [(rows[name].kindest, rows[name].harshest, rows[name].label) for name in names] == [
+        ("yes", "yes", "holds"),
+        ("yes", "no", "depends on reading"),
+        ("no", "no", "refuted"),
     ]

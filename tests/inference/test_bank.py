@@ -4,12 +4,11 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from baskin77.engine.draws import Stream, generator
 from baskin77.engine.options import AS_PROGRAMMED
 from baskin77.inference import bank as banks
 from baskin77.inference import studies
 from baskin77.inference.implied import linearised
-from baskin77.inference.prior import draw_studies, leaked_rho2
+from baskin77.inference.prior import leaked_rho2
 from baskin77.inference.regression import Regression
 from baskin77.study.cells import rounded
 from tests.planted import PRINTED
@@ -17,40 +16,26 @@ from tests.planted import PRINTED
 RHO2 = leaked_rho2(PRINTED)
 
 
-def test_studies_are_held_out_learned_from_and_varied_as_described(monkeypatch):
-    seen = {"tables": [], "long_run": []}
-    for name, calls in seen.items():
-        real = getattr(studies, name)
+def test_no_study_is_both_learned_from_and_held_out(monkeypatch):
+    calls, real = [], studies.tables
 
-        def spy(rng, *rest, real=real, calls=calls):
-            calls.append((*rest, result := real(rng, *rest)))
-            return result.copy()
+    def spy(rng, matrices, nested, programs):
+        calls.append((matrices, nested, programs, tables := real(rng, matrices, nested, programs)))
+        return tables
 
-        monkeypatch.setattr(studies, name, spy)
+    monkeypatch.setattr(studies, "tables", spy)
     bank = banks._build(RHO2, 62, 3, 1, False)
-    matrices, nested, programs, tables = zip(*seen["tables"], strict=True)
-    assert (matrices[20] == draw_studies(generator(3, Stream.BANK, 20), RHO2, 20)[0]).all()
-    assert nested == (False, True) * 31 and {p[0] for p in programs} == {AS_PROGRAMMED}
-    ours = np.array([each[0] for each in tables])
-    assert (bank.held_out == rounded(ours[:10])).all() and bank[:2] == (62, 3)
-    assert (bank.programs == np.array(tables[:8]).swapaxes(0, 1)).all()
-    assert bank.cells.mean == approx(linearised(ours[10:]).mean(axis=0).ravel())
-    for name, some in {
-        "either": ours[10:],
-        "independent": ours[10::2],
-        "nested": ours[11::2],
-    }.items():
+    matrices, nested, programs, tables = zip(*calls, strict=True)
+    assert len({each.tobytes() for each in matrices}) == 70
+    assert nested == (False, True) * 35 and {p[0] for p in programs} == {AS_PROGRAMMED}
+    learned, held_out, others = np.split(np.array([each[0] for each in tables]), [52, 62])
+    assert (bank.held_out == rounded(held_out)).all() and (bank.programs["ours"] == others).all()
+    assert (bank.programs["entry-at-10"] == [each[-1] for each in tables[62:]]).all()
+    assert bank.cells.mean == approx(linearised(learned).mean(axis=0).ravel())
+    kinds = {"either": learned, "independent": learned[::2], "nested": learned[1::2]}
+    for name, some in kinds.items():
         expected = Regression.learn(rounded(some)[:, :, [1]], linearised(rounded(some)))
         assert bank.forecasts[name].weights == approx(expected.weights)
-
-    used, samples, means = zip(*seen["long_run"], strict=True)
-    assert samples == (96,) * 20 + (32,) * (52 + 50) and bank.long_run.errors.shape[2] == 21
-    targets = [*means[20:62], *means[62::6]]
-    assert bank.long_run.regression.mean == approx(np.mean(targets, axis=0), rel=1e-5)
-    assert used[-1] == approx(studies.with_suppressors(matrices[-1], 2))
-    assert bank.suppressors[4, :, :, 9] == approx(
-        studies.invert_i2(means[-1]).transpose(2, 3, 0, 1)
-    )
     monkeypatch.undo()
     assert (banks._build(RHO2, 62, 3, 2, False).long_run.errors == bank.long_run.errors).all()
 
@@ -87,4 +72,4 @@ def test_a_damaged_one_is_built_again(builds, tmp_path, damage):
 
 def test_a_sixth_is_held_out_and_a_fifth_of_those_also_run_under_other_programs(bank):
     assert (bank.size, len(bank.held_out)) == (600, 100)
-    assert bank.programs.shape[:2] == (1 + len(studies.OTHER_PROGRAMS), 20)
+    assert {len(tables) for tables in bank.programs.values()} == {20}

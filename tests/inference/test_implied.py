@@ -1,7 +1,6 @@
 """Each cell given the rest, against the textbook formulas for a joint normal."""
 
 import numpy as np
-import pytest
 from pytest import approx
 from scipy import stats
 
@@ -39,30 +38,17 @@ def test_errors_allow_for_how_few_studies_measured_them():
     assert z[0, 1] == approx(errors[0, 1] / widening / (errors[1:, 1] ** 2).mean() ** 0.5)
 
 
-@pytest.mark.parametrize("count", [20, 100])
-def test_what_is_learned_from_few_studies_is_shrunk(count):
-    model = CellModel.learn(LEARNED[:count], HELD_OUT[:10])
-    found = np.linalg.inv(model.precision)
-    sample = np.cov(linearised(LEARNED[:count]).reshape(count, -1), rowvar=False)
-    own = sample[4, 4] * (1 + 100 / count**2) + 0.001**2 / 12
-    expected = own, sample[4, 77], sample[4, 78] * max(1 - 25 / count, 0)
-    assert found[4, [4, 77, 78]] == approx(expected, abs=1e-12)
-    assert model.limit == approx(stats.t.isf(stats.norm.sf(5.5), 9))
+def test_populations_covary_only_through_the_common_factors():
+    found = np.linalg.inv(MODEL.precision)
+    sample = np.cov(linearised(LEARNED).reshape(len(LEARNED), -1), rowvar=False)
+    assert found[4, :78] == approx(sample[4, :78], abs=1e-7)
+    assert found[4, 78:] == approx(LOADINGS[:, 4] @ LOADINGS[:, 78:], abs=1e-4)
 
 
-def test_heavy_tails_raise_the_limit():
-    wild = HELD_OUT.copy()
-    wild.reshape(300, -1)[np.arange(15), 26 * np.arange(15)] += 0.2
-    assert CellModel.learn(LEARNED, wild).limit > 20 > 6 > MODEL.limit
-
-
-def test_slips_are_set_aside_and_every_cell_is_conditioned_on_the_rest():
-    at, tables = [4, 30, 1000], CLEAN.copy()
-    tables.flat[at] += (
-        10 * restored(linearised(CLEAN), MODEL.implied(CLEAN).error.reshape(SHAPE))[1].flat[at]
-    )
-    found, covariance = MODEL.implied(tables), np.linalg.inv(MODEL.precision)
-    assert np.flatnonzero(found.aside).tolist() == at
+def test_every_cell_is_conditioned_on_those_that_are_kept():
+    at, tables = [4, 30, 1000], CLEAN
+    found = MODEL.implied(tables, aside=np.isin(np.arange(1170), at))
+    covariance = np.linalg.inv(MODEL.precision)
     centred = linearised(tables).ravel() - MODEL.mean
     for cell in (4, 5):
         rest = np.setdiff1d(np.arange(1170), [*at, cell])
@@ -80,21 +66,6 @@ def test_slips_are_set_aside_and_every_cell_is_conditioned_on_the_rest():
 
 
 def test_fresh_studies_have_standard_z_scores():
-    z = np.array([MODEL.implied(tables).z for tables in rounded(normal_tables(10))])
+    z = MODEL.z(rounded(normal_tables(10)))
     varied = np.resize(UNITS, 1170) < 0.005  # the others are mostly rounding
     assert z[:, varied].std() == approx(1, abs=0.03)
-
-
-def test_a_cell_that_was_blamed_for_others_is_taken_back():
-    """Cell 0 is nearly half the sum of three others, and those all slip."""
-    covariance, slipped = np.eye(1170), [4, 7, 11]
-    covariance[0, 0], covariance[0, slipped], covariance[slipped, 0] = 0.85, 0.5, 0.5
-    model = CellModel(linearised(PRINTED).ravel(), 0, np.linalg.inv(covariance), np.ones(1170), 5)
-    tables = PRINTED.copy()
-    tables.flat[slipped] += 6
-    assert abs(model._given(linearised(tables).ravel(), np.zeros(1170, bool)).z).argmax() == 0
-    assert np.flatnonzero(model.implied(tables).aside).tolist() == slipped
-
-
-def test_no_more_than_a_few_cells_are_set_aside():
-    assert MODEL.implied(CLEAN[::-1]).aside.sum() == 31
