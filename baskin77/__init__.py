@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from baskin77.errors import InputError
+from baskin77.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from baskin77.engine.replay import replay as replay
@@ -17,8 +18,6 @@ if TYPE_CHECKING:
     from baskin77.reporting.paper.build import report as report
     from baskin77.reporting.tables import tables as tables
     from baskin77.selection.select import select as select
-
-__version__ = "0.2.0"
 
 # Imported on first use, so that no command waits for another's libraries.
 _HOMES = {

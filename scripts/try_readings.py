@@ -1,18 +1,40 @@
-"""Tests each other reading of the scan, in legacy/alternatives.csv, as `audit --listing` would."""
+"""Put each other reading of the scan to the published tables, and store the verdicts.
+
+The report shows them. Each takes gfortran and about 20 seconds, which is why they are stored.
+"""
 
 import tempfile
 from pathlib import Path
+from typing import Any
+
+import pandas as pd
 
 import baskin77
+from baskin77.output import to_csv, write_whole
+from baskin77.study.design import DATA
 from legacy import listing
 from legacy.build import SOURCES
 
-print("| Name | Tables | Cells changed | From ours | From it | Power |\n|---|---|--:|--:|--:|--:|")
-for reading in listing.alternatives():
+
+def verdict(reading: dict[str, str]) -> dict[str, Any]:
+    """What `audit --listing` says of one row of legacy/alternatives.csv."""
     source = SOURCES / reading["file"]
+    edited = source.read_text("ascii").replace(reading["old"], reading["new"])
     with tempfile.TemporaryDirectory() as folder:
-        edited = source.read_text("ascii").replace(reading["old"], reading["new"])
         Path(folder, source.name).write_text(edited, "ascii")
         (row,) = baskin77.audit(listing=folder).findings.listing
-    numbers = f"{row.cells_changed} | {row.z_ours:.1f} | {row.z_other:.1f} | {row.power:.0%}"
-    print(f"| `{reading['name']}` | {row.tables} | {numbers} |", flush=True)
+    return {
+        "name": reading["name"],
+        "tables": str(row.tables),
+        "cells_changed": row.cells_changed,
+        "z_ours": round(row.z_ours, 1),
+        "z_other": round(row.z_other, 1),
+    }
+
+
+if __name__ == "__main__":
+    verdicts = []
+    for each in listing.alternatives():
+        verdicts.append(verdict(each))
+        print(verdicts[-1], flush=True)
+    write_whole(DATA / "alternative_verdicts.csv", to_csv(pd.DataFrame(verdicts)))

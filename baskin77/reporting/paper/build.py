@@ -3,19 +3,25 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from baskin77.errors import InputError
 from baskin77.output import to_csv
-from baskin77.programs.diff import Comparison, diff_live_or_stored
+from baskin77.programs.diff import Comparison, diff_meanwhile
 from baskin77.reporting.audit import Audit, audit
-from baskin77.reporting.paper.appendices import CSVS
+from baskin77.reporting.paper import csv_files, figures
 from baskin77.reporting.paper.folder import check_folder, manifest, write_folder
-from baskin77.reporting.paper.page import render
+from baskin77.reporting.paper.page import figure_file, render
 from baskin77.study.design import DEFAULT_SEED, REPLAYS
 
-FILES = ("index.html", *(f"{name}.csv" for name in CSVS))
+INDEX = "index.html"
+FILES = (
+    INDEX,
+    *(f"{name}.csv" for name in csv_files.NAMES),
+    *(f"figures/{name}.{kind}" for name in figures.NAMES for kind in ("svg", "csv")),
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,19 +57,20 @@ class Report:
 def report(
     output: str | os.PathLike[str] = "report",
     *,
+    tables: Any = None,
     replays: int = REPLAYS,
     seed: int = DEFAULT_SEED,
     workers: int | None = None,
     force: bool = False,
     progress: bool = False,
 ) -> Report:
-    """Write the reproducibility report: index.html, its data as CSV, and a manifest.
+    """Write the reproducibility report: index.html, its figures and data, and a manifest.
 
     Parameters
     ----------
     output : path
         The folder to write into. An earlier report's unedited files are replaced.
-    replays, seed, workers, progress
+    tables, replays, seed, workers, progress
         As for `audit`.
     force : bool
         Replace files that were edited, or are not from a report.
@@ -84,14 +91,20 @@ def report(
     if not isinstance(output, str | os.PathLike):
         raise InputError(f"the output must be a folder, not {output!r}")
     check_folder(Path(output), FILES, force)
-    findings = audit(replays=replays, seed=seed, workers=workers, progress=progress)
-    comparison = diff_live_or_stored(seed, progress)
+    with diff_meanwhile(seed, progress) as compared:
+        findings = audit(tables, replays=replays, seed=seed, workers=workers, progress=progress)
+        comparison = compared()
     return write_report(Path(output), findings, comparison, force)
 
 
 def write_report(folder: Path, findings: Audit, comparison: Comparison, force: bool) -> Report:
     about = manifest(findings, comparison)
-    texts = render(findings, comparison, about), *(to_csv(findings.tables[name]) for name in CSVS)
+    files = {INDEX: render(findings.findings, comparison, about)}
+    for name, frame in csv_files.frames(findings).items():
+        files[f"{name}.csv"] = to_csv(frame)
+    for name, figure in figures.figures(findings.findings).items():
+        files[f"figures/{name}.svg"] = figure_file(figure)
+        files[f"figures/{name}.csv"] = to_csv(figure.data)
     check_folder(folder, FILES, force)
-    write_folder(folder, dict(zip(FILES, texts, strict=True)), about)
-    return Report(folder / FILES[0], findings, comparison)
+    write_folder(folder, files, about)
+    return Report(folder / INDEX, findings, comparison)

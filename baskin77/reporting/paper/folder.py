@@ -1,6 +1,7 @@
 """The report's folder and its manifest. Only a report's own, unedited files are replaced."""
 
 import contextlib
+import datetime
 import hashlib
 import json
 import os
@@ -10,16 +11,16 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from baskin77 import __version__
 from baskin77.errors import InputError
 from baskin77.output import check_can_write, reported_as, scratch_folder, to_json
 from baskin77.programs.diff import Comparison
 from baskin77.reporting.audit import Audit
 from baskin77.study.design import DATA, LISTING_SEED
+from baskin77.version import __version__
 
 MANIFEST = "manifest.json"
 _REMEDY = "use another folder, or add --force"
-_LIBRARIES = ("numpy", "scipy", "pandas", "numba", "matplotlib")
+_LIBRARIES = ("numpy", "scipy", "pandas", "numba", "jinja2")
 _SOURCES = (
     *(f"{package}/**/*.py" for package in ("baskin77", "imsl_shims", "legacy", "port")),
     *("baskin77/data/**/*.*", "baskin77/**/templates/**/*.*", "legacy/*.csv"),
@@ -34,10 +35,12 @@ def manifest(audit: Audit, comparison: Comparison) -> dict[str, Any]:
     return {
         "versions": {"baskin77": __version__, "python": platform.python_version()}
         | {name: metadata.version(name) for name in _LIBRARIES},
+        "date": datetime.date.today().isoformat(),
         "platform": f"{platform.system()} {platform.machine()}",
         "fortran": {"compared_with": comparison.against} | comparison.compiler,
         "seeds": {"replays and random cases": audit.seed, "the 1977 program": LISTING_SEED},
         "replays": audit.replays,
+        "tables_digest": _digest(repr([cell.printed for cell in audit.findings.cells]).encode()),
         "inputs_digest": _digest(json.dumps(inputs).encode()),
         "inputs": inputs,
     }

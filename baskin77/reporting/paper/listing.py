@@ -1,52 +1,67 @@
-"""The whole of the Fortran and of the port, cut into matching sections."""
+"""His Fortran, cut into sections, with each statement beside the Python that translates it."""
 
 import re
-from collections.abc import Iterator
+import textwrap
 from pathlib import Path
 from typing import NamedTuple
 
 import port
 from legacy import listing
 
-# The statement that starts each section, its heading, and the port's files for it
-_SECTIONS = {
-    "": ("Storage, and the loop over populations", "main storage"),
-    "MAIN0020": ("Setting the sums to zero", "counters"),
-    "MAIN0057": ("The population’s true weights", "population"),
-    "MAIN0076": ("Drawing the samples", "samples"),
-    "MAIN0081": ("Least squares on all the predictors", "least_squares"),
-    "MAIN0111": ("Forward selection", "forward"),
-    "MAIN0129": ("Ridge selection", "ridge"),
-    "MAIN0243": ("Bayesian selection", "bayes"),
-    "MAIN0304": ("Averaging and printing", "averages"),
-    "SEMI0001": ("SEMI and GAUSS: adding a predictor to a subset", "semi"),
-    "MESS0001": ("MESS: scoring a fit", "mess"),
+# By the statement that starts each
+SECTIONS = {
+    "MAIN0001": "Storage, and the loop over populations",
+    "MAIN0020": "Setting the sums to zero",
+    "MAIN0057": "The population’s true weights",
+    "MAIN0076": "Drawing the samples",
+    "MAIN0081": "Least squares on all the predictors",
+    "MAIN0111": "Forward selection",
+    "MAIN0129": "Ridge selection",
+    "MAIN0243": "Bayesian selection",
+    "MAIN0304": "Averaging and printing",
+    "SEMI0001": "SEMI and GAUSS: adding a predictor to a subset",
+    "MESS0001": "MESS: scoring a fit",
 }
-_LINE = re.compile(r"^(.*?)(?:  # ([A-Z]{4}\d{4}))?$", re.MULTILINE)
+# A line that ends in a statement's number, and the unnumbered lines that hang from it
+_TRANSLATION = re.compile(
+    r"^(?P<first>(?P<indent> *)\S.*)  # (?P<number>[A-Z]{4}\d{4})$"
+    r"(?P<rest>(?:\n(?P=indent)[ )](?!.*# ).*)*)",
+    re.MULTILINE,
+)
 
 
-class Section(NamedTuple):
-    heading: str
-    fortran: list[listing.Statement]
-    python: dict[str, list[tuple[str, str]]]  # by file: each line, and its statement's number
+class Row(NamedTuple):
+    number: str
+    comments: list[str]  # his, which are those in upper case
+    fortran: str
+    python: str  # empty for a declaration or a format
+    defects: list[str]
+    repairs: list[dict[str, str]]
 
 
-def sections() -> Iterator[Section]:
-    files = {path.stem: path for path in sorted(Path(port.__file__).parent.glob("*.py"))}
-    statements: dict[str, list[listing.Statement]] = {start: [] for start in _SECTIONS}
-    current = statements[""]
-    for statement in listing.statements():
-        current = statements.get(statement.number, current)
-        current.append(statement)
-    for start, (heading, names) in _SECTIONS.items():
-        yield Section(heading, statements[start], _read([*map(files.pop, names.split())]))
-    yield Section("The port’s entry point, card reader and printer", [], _read([*files.values()]))
+def sections() -> dict[str, list[Row]]:
+    """By heading."""
+    python, defects, repairs = translations(), listing.defects(), listing.repairs()
+    found: dict[str, list[Row]] = {}
+    heading = SECTIONS["MAIN0001"]
+    for number, text, comments in listing.statements():
+        heading = SECTIONS.get(number, heading)
+        row = Row(
+            number=number,
+            comments=[line for line in comments if line.isupper()],
+            fortran=text,
+            python=python.get(number, ""),
+            defects=[each["name"] for each in defects if number in each["statements"]],
+            repairs=[each for each in repairs if each["statement"] == number],
+        )
+        found.setdefault(heading, []).append(row)
+    return found
 
 
-def _read(paths: list[Path]) -> dict[str, list[tuple[str, str]]]:
-    return {path.name: _LINE.findall(path.read_text("utf-8").rstrip()) for path in paths}
-
-
-def translated(cut: list[Section]) -> set[str]:
-    """The statements that have a line in the port. Declarations and formats have none."""
-    return {number for each in cut for lines in each.python.values() for _, number in lines}
+def translations() -> dict[str, str]:
+    """The port's lines for each statement."""
+    return {
+        match["number"]: textwrap.dedent(match["first"] + match["rest"])
+        for path in Path(port.__file__).parent.glob("*.py")
+        for match in _TRANSLATION.finditer(path.read_text("utf-8"))
+    }

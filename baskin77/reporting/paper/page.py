@@ -1,5 +1,7 @@
-"""Fills the templates. They lay findings out and format them, and compute none."""
+"""Fills the templates. They look findings up and format them, and compute none."""
 
+import functools
+import math
 import re
 from typing import Any
 
@@ -8,44 +10,36 @@ from markupsafe import Markup, escape
 
 from baskin77.errors import listed
 from baskin77.findings import replication
-from baskin77.findings.claims import ledger
-from baskin77.findings.columns import Answer
-from baskin77.findings.comparisons import READ_AS
 from baskin77.findings.gather import Findings
+from baskin77.inference import slips
 from baskin77.programs.diff import Comparison
-from baskin77.reporting import claims, labels, summary
-from baskin77.reporting.audit import Audit
-from baskin77.reporting.paper import appendices, listing, plots, prose
-from baskin77.study import bands, design
-from legacy.listing import repairs
+from baskin77.reporting import claims, labels
+from baskin77.reporting.paper import checks, csv_files, drawing, figures, listing, rows
+from baskin77.study import design, pages
 
-_CLAIMS = {claim.id for claim in ledger()}
-_HYPHENATED = re.compile(r"\w+(?:-\w+)+")
+_MINUS = re.compile(r"(?<![\w-])-(?=\.?\d)|(?<= )-(?= )")
+_RANGE = re.compile(r"(?<![\w-])(\d+|i|[LMH]\d)-(\d+|iv|[LMH]\d)\b")
 
 
-class Typesetter:
-    """Sets sentences as HTML. Names become links, and a defect is explained when first met."""
-
-    def __init__(self) -> None:
-        self.explained: set[str] = set()
-
-    def __call__(self, text: str) -> Markup:
-        text = re.sub(r"(?<![\w-])-(?=\.?\d)|(?<= )-(?= )", "−", text)
-        text = re.sub(r"(?<![\w-])(\d+|i|[LMH]\d)-(\d+|iv|[LMH]\d)\b", r"\1–\2", text)
-        html = str(escape(text.replace("'", "’").replace("rho^2", "ρ²")))
-        return Markup(_HYPHENATED.sub(self._link, re.sub(r"`(.+?)`", r"<code>\1</code>", html)))
-
-    def _link(self, match: re.Match[str]) -> str:
-        if (name := match[0]) in _CLAIMS:
-            return f'<a href="#claim-{name}"><code>{name}</code></a>'
-        if name not in prose.DEFECTS:
-            return name
-        words = "" if name in self.explained else f" ({prose.DEFECTS[name]})"
-        self.explained.add(name)
-        return f'<a href="#defect-{name}"><code>{name}</code></a>{words}'
+def render(found: Findings, comparison: Comparison, manifest: dict[str, Any]) -> str:
+    template = _templates().get_template("index.html")
+    html = template.render(
+        found=found,
+        comparison=comparison,
+        manifest=manifest,
+        holds={name: check(found) for name, check in checks.CHECKS.items()},
+        figures=figures.figures(found),
+    )
+    return html.replace("N = ", "N\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
 
 
-def render(audit: Audit, comparison: Comparison, manifest: dict[str, Any]) -> str:
+def figure_file(figure: drawing.Figure) -> str:
+    macros: Any = _templates().get_template("figure.svg").module
+    return str(macros.file(figure))
+
+
+@functools.cache
+def _templates() -> jinja2.Environment:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("baskin77.reporting.paper"),
         autoescape=True,
@@ -54,39 +48,47 @@ def render(audit: Audit, comparison: Comparison, manifest: dict[str, Any]) -> st
         lstrip_blocks=True,
     )
     templates.filters |= {
-        "prose": Typesetter(),
-        "fixed": lambda value, decimals: labels.as_printed(value, decimals).replace("-", "−"),
-        "percent": lambda share, decimals=0: f"{share:.{decimals}%}",
-        "signed": _signed,
-        "commas": lambda number: f"{int(number):,}",
-        "label": lambda name: re.sub(r" (?=I?\d)", "\N{NO-BREAK SPACE}", labels.LABELS[name]),
-        "scope": lambda term: labels.scopes([term]),
+        "prose": prose,
+        "fixed": fixed,
+        "signed": signed,
+        "last_digits": last_digits,
+        "tick": lambda value: prose(re.sub(r"\b0\.", ".", f"{value:g}")),
+        "percent": "{:.0%}".format,
+        "commas": "{:,.0f}".format,
+        "label": (labels.LABELS | figures.MEASURES).get,
         "listed": listed,
-        "by": appendices.grouped,
+        "by": rows.grouped,
     }
-    modules = appendices, bands, claims, design, labels, listing, prose, replication, summary
-    templates.globals |= {module.__name__.rpartition(".")[2]: module for module in modules}
-    templates.globals |= _lookups(audit.findings) | {
-        "found": audit.findings,
-        "comparison": comparison,
-        "manifest": manifest,
-        "pictures": plots.pictures(audit),
+    templates.globals |= {
+        "rows": rows.rows,
+        "one": rows.one,
+        "claims": claims,
+        "design": design,
+        "drawing": drawing,
+        "listing": listing,
+        "pages": pages,
+        "replication": replication,
+        "slips": slips,
+        "csv_files": csv_files,
     }
-    html = templates.get_template("index.html").render()
-    return re.sub(r"\bN = ", "N\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}", html)
+    return templates
 
 
-def _signed(share: float) -> str:
-    return f"{share:+.1%}".replace("-", "−") if round(share, 3) else "under 0.1%"
+def prose(text: str) -> Markup:
+    """Plain text from a ledger, typeset."""
+    text = _RANGE.sub(r"\1–\2", _MINUS.sub("−", text)).replace("'", "’")
+    return Markup(re.sub(r"`(.+?)`", r"<code>\1</code>", str(escape(text))))
 
 
-def _lookups(found: Findings) -> dict[str, Any]:
-    return {
-        "inferred": found.reproduces != Answer.NO,
-        "conclusions": prose.conclusions(found),
-        "claim_named": {row.claim: row for row in found.claims},
-        "validation": dict(found.validation),
-        "read_as": READ_AS,
-        "repairs": repairs(),
-        "size_heads": [f"N = {n}" for n in design.SIZES],
-    }
+def fixed(value: float, decimals: int = 2) -> str:
+    return labels.as_printed(value, decimals).replace("-", "−")
+
+
+def signed(value: float, decimals: int = 2) -> str:
+    text = fixed(value, decimals)
+    return f"+{text}" if round(value, decimals) > 0 else text
+
+
+def last_digits(error: float, decimals: int) -> int:
+    """A standard error in units of the last digit, rounded up so that it never reads as 0."""
+    return max(math.ceil(error * 10**decimals), 1)

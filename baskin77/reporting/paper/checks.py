@@ -1,0 +1,244 @@
+"""The checks behind the paper's sentences. A sentence is printed only if its check passes.
+
+Each check asserts something, so it fails where the findings are unknown (NaN). Its docstring goes
+into checks.csv.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from baskin77.findings.gather import Findings
+from baskin77.findings.ridge import EVERY_RIVAL
+from baskin77.findings.ridge_causes import AS_RUN
+from baskin77.inference.studies import READINGS
+from baskin77.reporting.paper.rows import one, rows
+
+Check = Callable[[Findings], bool]
+CHECKS: dict[str, Check] = {}
+RAW_SCALE = "ridge-raw-scale"
+VALIDITIES = "i1", "i2"
+BAYESIAN = "bayes1", "bayes2"
+NEAR = 0.02  # in a validity: what a sentence calls close, or level
+
+
+def check(function: Check) -> Check:
+    CHECKS[function.__name__] = function
+    return function
+
+
+def _verdicts(table: list[Any], **wanted: Any) -> set[str]:
+    return {row.verdict for row in rows(table, **wanted)}
+
+
+def _label(found: Findings, claim: str) -> str:
+    return str(one(found.claims, claim=claim).label)
+
+
+def _made_by_raw_scale(found: Findings, claim: str) -> bool:
+    return bool(rows(found.claims, claim=claim, label="artefact", defect=RAW_SCALE))
+
+
+@check
+def reproduces(found: Findings) -> bool:
+    """The tables pass both tests of reproduction."""
+    return found.reproduces == "yes"
+
+
+@check
+def some_slips(found: Findings) -> bool:
+    """Some cells are probable slips."""
+    return bool(found.suspects)
+
+
+@check
+def raw_scale_ran(found: Findings) -> bool:
+    """The tables are like those of a program with ridge-raw-scale, and unlike those without."""
+    return found.reproduces != "no" and one(found.defects, name=RAW_SCALE).tables == "favoured"
+
+
+@check
+def one_defect_mattered(found: Findings) -> bool:
+    """ridge-raw-scale ran, and is behind more claims than all other defects together."""
+    blamed = [claim.defect for claim in found.claims if claim.defect]
+    return raw_scale_ran(found) and blamed.count(RAW_SCALE) > len(blamed) / 2
+
+
+@check
+def ran_near_full(found: Findings) -> bool:
+    """At N = 50 and 100, ridge as run is within .02 of full least squares in both validities."""
+    steps = rows(found.ridge_steps, step="as programmed", metric=VALIDITIES, n=(50, 100))
+    return all(abs(step.gain) < NEAR for step in steps)
+
+
+@check
+def raw_scale_cuts_both_ways(found: Findings) -> bool:
+    """Mending ridge-raw-scale raises ridge's error validity at N = 25, and lowers it after."""
+    small, medium, large = rows(found.effects, off=RAW_SCALE, method="ridge", metric="i2")
+    return raw_scale_ran(found) and small.change > 0 > max(medium.change, large.change)
+
+
+@check
+def alias_ran(found: Findings) -> bool:
+    """The tables are like those of a program with bayes2-alias, and unlike those without."""
+    return found.reproduces != "no" and one(found.defects, name="bayes2-alias").tables == "favoured"
+
+
+@check
+def small_not_large(found: Findings) -> bool:
+    """Under every reading, ridge leads on all three measures at N = 25, and trails both Bayesian
+    methods in error validity at N = 100."""
+    small = _verdicts(found.ridge_leads, rival=EVERY_RIVAL, n=25)
+    large = _verdicts(found.ridge_leads, rival=BAYESIAN, metric="i2", n=100)
+    return small == {"yes"} and large == {"no"}
+
+
+@check
+def one_of_five_holds(found: Findings) -> bool:
+    """Of his five conclusions, one holds, three are artefacts, and one depends on reading."""
+    labels = Counter(claim.label for claim in rows(found.claims, main=True))
+    return labels == {"holds": 1, "artefact": 3, "depends on reading": 1}
+
+
+@check
+def fit_is_artefact(found: Findings) -> bool:
+    """ridge-raw-scale made r2-forward: the Bayesian methods fit better than forward throughout,
+    and ridge fits worse at N = 100."""
+    parts = rows(found.claim_parts, claim="r2-forward")
+    return (
+        _made_by_raw_scale(found, "r2-forward")
+        and _verdicts(parts, method=BAYESIAN) == {"yes"}
+        and _verdicts(parts, method="ridge", scope="100") == {"no"}
+    )
+
+
+@check
+def weights_is_artefact(found: Findings) -> bool:
+    """ridge-raw-scale made mse-ridge: at N = 100 ridge leads in print, and trails corrected."""
+    return _made_by_raw_scale(found, "mse-ridge") and _turns_round(found, "mse")
+
+
+@check
+def error_validity_is_artefact(found: Findings) -> bool:
+    """ridge-raw-scale made i2-ridge: at N = 100 ridge leads in print, and trails corrected; it
+    also trails both Bayesian methods where intercorrelations are high."""
+    high = _verdicts(found.claim_parts, claim="i2-ridge", rival=BAYESIAN, scope="H")
+    return _made_by_raw_scale(found, "i2-ridge") and _turns_round(found, "i2") and high == {"no"}
+
+
+def _turns_round(found: Findings, metric: str) -> bool:
+    lead = one(found.ridge_leads, rival=EVERY_RIVAL, metric=metric, n=100)
+    return bool(lead.printed > 0 and lead.verdict == "no")
+
+
+@check
+def cost_holds(found: Findings) -> bool:
+    """cost-every holds."""
+    return _label(found, "cost-every") == "holds"
+
+
+@check
+def weight_validity_depends(found: Findings) -> bool:
+    """i1-ridge depends on reading: ridge leads at N = 25 under every reading, and trails at
+    N = 100 under his program's."""
+    small, large = rows(found.ridge_leads, rival=EVERY_RIVAL, metric="i1", n=(25, 100))
+    depends = _label(found, "i1-ridge") == "depends on reading"
+    return depends and small.verdict == "yes" and large.high < 0
+
+
+@check
+def printed_lead_falls(found: Findings) -> bool:
+    """In his own tables, ridge's lead is smaller at N = 100 than at 25 on all three measures."""
+    small = rows(found.ridge_leads, rival=EVERY_RIVAL, n=25)
+    large = rows(found.ridge_leads, rival=EVERY_RIVAL, n=100)
+    return all(a.printed > b.printed > 0 for a, b in zip(small, large, strict=True))
+
+
+@check
+def populations_differ(found: Findings) -> bool:
+    """At N = 100, ridge has the best error validity in some populations and is beaten in others."""
+    return {"yes", "no"} <= _verdicts(found.ridge_populations, metric="i2", n=100)
+
+
+@check
+def never_best_where_high(found: Findings) -> bool:
+    """At N = 100 ridge is best on no measure in H1-H4 under every reading, and beaten on some."""
+    verdicts = _verdicts(found.ridge_populations, population=("H1", "H2", "H3", "H4"), n=100)
+    return "no" in verdicts and "yes" not in verdicts
+
+
+@check
+def margin_falls_with_signal(found: Findings) -> bool:
+    """In both validities, the rank correlation of margin and signal is below -.3 in any reading."""
+    signals = rows(found.ridge_signal, metric=VALIDITIES, scope="")
+    return all(row.readings_high < -0.3 for row in signals)
+
+
+@check
+def strong_populations(found: Findings) -> bool:
+    """In most of his populations, the squared multiple correlation is over .65."""
+    strong = [population for population in found.populations if population.rho2 > 0.65]
+    return alias_ran(found) and len(strong) > len(found.populations) / 2
+
+
+@check
+def shrinking_helps(found: Findings) -> bool:
+    """Shrinking improves both validities at every N, and by more at N = 25 than at 100."""
+    steps = rows(found.ridge_steps, step="shrinking", metric=VALIDITIES)
+    pairs = zip(rows(steps, n=25), rows(steps, n=100), strict=True)
+    return all(step.low > 0 for step in steps) and all(a.gain > b.gain for a, b in pairs)
+
+
+@check
+def dropping_costs(found: Findings) -> bool:
+    """At N = 100, dropping takes more error validity than shrinking gives, under every reading."""
+    steps = rows(found.ridge_steps, metric="i2", n=100)
+    gained = one(steps, step="shrinking").high
+    return all(-step.high > gained for step in rows(steps, step="dropping"))
+
+
+@check
+def sign_rule_is_enough(found: Findings) -> bool:
+    """With the rule on signs alone, ridge trails in error validity at N = 100."""
+    return _verdicts(found.baselines, method="sign rule only", metric="i2", n=100) == {"no"}
+
+
+@check
+def suppressors_matter(found: Findings) -> bool:
+    """Without negative weights, every reading of ridge leads in error validity at N = 100."""
+    wanted = {"factor": 0, "method": tuple(READINGS), "metric": "i2", "n": 100}
+    return found.reproduces != "no" and all(row.low > 0 for row in rows(found.suppressors, **wanted))
+
+
+@check
+def full_beats_three(found: Findings) -> bool:
+    """At N = 50 and 100, full least squares leads forward and both Bayesian methods in both
+    validities."""
+    return _verdicts(found.baselines, method="full", metric=VALIDITIES, n=(50, 100)) == {"yes"}
+
+
+@check
+def kindest_result(found: Findings) -> bool:
+    """Ridge as run, and ridge with only its refit mended, lead on every measure at every N."""
+    return _verdicts(found.baselines, method=(AS_RUN, "raw trace")) == {"yes"}
+
+
+@check
+def shrink_and_keep(found: Findings) -> bool:
+    """On his populations, ridge by GCV leads every other method on every measure at every N."""
+    return {row.best for row in rows(found.modern, weights="his", method="ridge_gcv")} == {"yes"}
+
+
+@check
+def lasso_trails_in_small_samples(found: Findings) -> bool:
+    """On his populations, the lasso trails the best of his in both validities at N = 25."""
+    return _verdicts(found.modern, weights="his", method="lasso", metric=VALIDITIES, n=25) == {"no"}
+
+
+@check
+def sparse_is_level(found: Findings) -> bool:
+    """With half the weights zero, at N = 50 and 100, ridge by GCV and the lasso are within .02 of
+    the best of his in both validities."""
+    sparse = rows(found.modern, weights="half zero", metric=VALIDITIES, n=(50, 100))
+    pair = rows(sparse, method=("ridge_gcv", "lasso"))
+    return found.reproduces != "no" and all(abs(row.lead) < NEAR for row in pair)
