@@ -1,6 +1,5 @@
 """Options and output that several commands share."""
 
-import functools
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -8,7 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from baskin77.study.design import DEFAULT_SEED, REPLAYS, SIZES
+from baskin77.errors import InputError
+from baskin77.output import to_csv
+from baskin77.study.design import DEFAULT_SEED, REPLAYS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,20 +20,31 @@ sizes_option = click.option(
     "--n",
     type=int,
     multiple=True,
-    default=SIZES,
-    show_default=True,
-    help="Sample size; repeatable.",
+    callback=lambda context, option, sizes: sizes or None,
+    help="Sample size; repeatable.  [default: 25, 50, 100]",
 )
 seed_option = click.option(
-    "--seed", type=int, default=DEFAULT_SEED, show_default=True, help="A whole number."
+    "--seed", type=int, default=DEFAULT_SEED, show_default=True, help="For the random numbers."
 )
 replays_option = click.option(
     "--replays", default=REPLAYS, show_default=True, help="Made-up studies in the bank."
 )
 workers_option = click.option("--workers", type=int, help="Threads.  [default: every core]")
-csv_option = click.option("--csv", is_flag=True, help="Print long, unrounded CSV.")
+csv_option = click.option("--csv", is_flag=True, help="Print CSV, unrounded.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 force_option = click.option("--force", is_flag=True, help="Replace files that already exist.")
+format_option = click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "csv", "markdown", "latex"], case_sensitive=False),
+    help="[default: text]",
+)
+
+
+def chosen_format(form: str | None, csv: bool) -> str:
+    if csv and form not in (None, "csv"):
+        raise InputError(f"choose --csv or --format {form}, not both")
+    return "csv" if csv else form or "text"
 
 
 def note(message: str) -> None:
@@ -40,8 +52,6 @@ def note(message: str) -> None:
 
 
 def print_csv(frame: "pd.DataFrame") -> None:
-    from baskin77.output import to_csv
-
     sys.stdout.write(to_csv(frame))
 
 
@@ -55,7 +65,7 @@ def ridge_options(
             default=threshold,
             type=float,
             show_default=True,
-            help="A small weight.",
+            help="Ridge drops a predictor whose weight is smaller.",
         ),
         click.option(
             "--ridge-threshold-at",
@@ -72,7 +82,7 @@ def ridge_options(
             "--ridge-k-weights",
             type=click.Choice(["least-squares", "ridge"], False),
             default="least-squares",
-            help="The weights that k divides by.  [default: least-squares]",
+            help="The weights from which k is estimated.  [default: least-squares]",
         ),
         click.option(
             "--ridge-refit/--no-ridge-refit",
@@ -80,4 +90,10 @@ def ridge_options(
             help="Refit on the kept predictors, or keep their weights from the full ridge fit.",
         ),
     )
-    return lambda command: functools.reduce(lambda c, option: option(c), options[::-1], command)
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
