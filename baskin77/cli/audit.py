@@ -21,10 +21,14 @@ from baskin77.cli.shared import (
 from baskin77.errors import InputError
 from baskin77.output import to_json
 
+tables_option = click.option(
+    "--tables", type=PATH, help="A CSV like `tables --csv`.  [default: as printed]"
+)
+
 
 @click.command()
 @click.argument("name", nargs=-1)
-@click.option("--tables", type=PATH, help="A CSV like `tables --csv`.  [default: as printed]")
+@tables_option
 @click.option("--listing", type=PATH, metavar="DIR", help="An edited copy of the Fortran to test.")
 @replays_option
 @seed_option
@@ -61,6 +65,7 @@ def audit(as_json: bool, form: str | None, csv: bool, **rest: Any) -> None:
 @click.option(
     "-o", "--output", type=PATH, default="report", metavar="DIR", help="[default: report]"
 )
+@tables_option
 @replays_option
 @seed_option
 @workers_option
@@ -68,8 +73,8 @@ def audit(as_json: bool, form: str | None, csv: bool, **rest: Any) -> None:
 def report(output: Path, **rest: Any) -> None:
     """Write the reproducibility report.
 
-    It is one HTML file, with its data as CSV and a manifest. Exits 1 if the port differs from
-    the Fortran.
+    It is one HTML file, with its figures, its data as CSV and a manifest. Exits 1 if the
+    port differs from the Fortran.
     """
     from baskin77.reporting.paper.build import report
 

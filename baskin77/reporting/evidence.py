@@ -22,7 +22,7 @@ from baskin77.reporting.labels import (
     sound_decimals,
     span,
 )
-from baskin77.reporting.ridge import rows
+from baskin77.reporting.rows import rows
 from baskin77.study.design import DECIMALS
 from baskin77.study.pages import TABLES
 

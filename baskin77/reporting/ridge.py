@@ -11,6 +11,7 @@ from baskin77.findings.ridge import EVERY_RIVAL
 from baskin77.inference.variants import HALF_ZERO
 from baskin77.reporting.grids import Grid
 from baskin77.reporting.labels import LABELS, MEASURES, as_printed, at_sizes, signed, span
+from baskin77.reporting.rows import rows
 from baskin77.study.design import POPULATIONS, SIZES
 
 _LEAD = "Above zero, ridge is better."
@@ -24,11 +25,6 @@ _FITS = {
     "all/ridge": "Ridge corrected, all/ridge",
     "full": "Full least squares",
 }
-
-
-def rows(table: list[Any], **values: object) -> list[Any]:
-    """Those with these values in these columns."""
-    return [row for row in table if all(getattr(row, k) == v for k, v in values.items())]
 
 
 def answers(found: Findings) -> list[tuple[str, str]]:

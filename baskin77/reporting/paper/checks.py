@@ -9,10 +9,11 @@ from collections.abc import Callable
 from typing import Any
 
 from baskin77.findings.gather import Findings
+from baskin77.findings.replication import EQUIVALENT
 from baskin77.findings.ridge import EVERY_RIVAL
 from baskin77.findings.ridge_causes import AS_RUN
 from baskin77.inference.studies import READINGS
-from baskin77.reporting.paper.rows import one, rows
+from baskin77.reporting.rows import one, rows
 
 Check = Callable[[Findings], bool]
 CHECKS: dict[str, Check] = {}
@@ -46,6 +47,12 @@ def reproduces(found: Findings) -> bool:
 
 
 @check
+def rougher_than_a_rerun(found: Findings) -> bool:
+    """The cells miss what the others predict by more than one standard error, but under 1.2."""
+    return 1 < found.replication[0].rms_z < EQUIVALENT
+
+
+@check
 def some_slips(found: Findings) -> bool:
     """Some cells are probable slips."""
     return bool(found.suspects)
@@ -59,9 +66,13 @@ def raw_scale_ran(found: Findings) -> bool:
 
 @check
 def one_defect_mattered(found: Findings) -> bool:
-    """ridge-raw-scale ran, and is behind more claims than all other defects together."""
+    """ridge-raw-scale ran, and is behind more claims than all other defects together; and ridge
+    as run keeps more predictors than under any reading."""
     blamed = [claim.defect for claim in found.claims if claim.defect]
-    return raw_scale_ran(found) and blamed.count(RAW_SCALE) > len(blamed) / 2
+    fits = rows(found.baselines, metric="i1", n=100)
+    as_run = one(fits, method=AS_RUN).predictors
+    kept_more = all(as_run > fit.predictors for fit in rows(fits, method=tuple(READINGS)))
+    return raw_scale_ran(found) and kept_more and blamed.count(RAW_SCALE) > len(blamed) / 2
 
 
 @check
@@ -139,11 +150,12 @@ def cost_holds(found: Findings) -> bool:
 
 @check
 def weight_validity_depends(found: Findings) -> bool:
-    """i1-ridge depends on reading: ridge leads at N = 25 under every reading, and trails at
-    N = 100 under his program's."""
+    """i1-ridge depends on reading: ridge leads at N = 25 under every reading, and at N = 100
+    trails under his program's, and is within .02 of its closest rival under the kindest."""
     small, large = rows(found.ridge_leads, rival=EVERY_RIVAL, metric="i1", n=(25, 100))
     depends = _label(found, "i1-ridge") == "depends on reading"
-    return depends and small.verdict == "yes" and large.high < 0
+    level = abs(large.readings_high) < NEAR
+    return depends and small.verdict == "yes" and large.high < 0 and level
 
 
 @check
@@ -207,7 +219,9 @@ def sign_rule_is_enough(found: Findings) -> bool:
 def suppressors_matter(found: Findings) -> bool:
     """Without negative weights, every reading of ridge leads in error validity at N = 100."""
     wanted = {"factor": 0, "method": tuple(READINGS), "metric": "i2", "n": 100}
-    return found.reproduces != "no" and all(row.low > 0 for row in rows(found.suppressors, **wanted))
+    return found.reproduces != "no" and all(
+        row.low > 0 for row in rows(found.suppressors, **wanted)
+    )
 
 
 @check
@@ -221,6 +235,14 @@ def full_beats_three(found: Findings) -> bool:
 def kindest_result(found: Findings) -> bool:
     """Ridge as run, and ridge with only its refit mended, lead on every measure at every N."""
     return _verdicts(found.baselines, method=(AS_RUN, "raw trace")) == {"yes"}
+
+
+@check
+def dropping_is_to_blame(found: Findings) -> bool:
+    """Corrected ridge trails at N = 100, but leads on every measure at every N if it drops nothing,
+    or drops as his program did."""
+    gentler = _verdicts(found.baselines, method=("no dropping", "raw trace"))
+    return small_not_large(found) and gentler == {"yes"}
 
 
 @check

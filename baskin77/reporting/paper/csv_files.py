@@ -61,7 +61,9 @@ def alternatives() -> pd.DataFrame:
 
 
 def _columns() -> pd.DataFrame:
-    meanings = {name: {"(a row)": inspect.getdoc(row)} | notes(row) for name, row in _FINDINGS.items()}
+    meanings = {
+        name: {"(a row)": inspect.getdoc(row)} | notes(row) for name, row in _FINDINGS.items()
+    }
     records = [
         (f"{name}.csv", column, meaning)
         for name, columns in (meanings | _OTHER_COLUMNS).items()

@@ -3,14 +3,14 @@
 import functools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import pandas as pd
 
 # A panel and its plotting area, in pixels from the top left
-WIDTH, HEIGHT = 270, 226
-LEFT, RIGHT, TOP, BOTTOM = 54, 264, 26, 184
+WIDTH, HEIGHT = 340, 250
+LEFT, RIGHT, TOP, BOTTOM = 56, 330, 42, 206
 _INSET = 12  # between the ends of the x axis and the outermost marks
 _MOST_STEPS = 6
 
@@ -37,6 +37,7 @@ class Figure:
     y_title: str
     x_ticks: Sequence[float]
     log_x: bool = False
+    subtitles: dict[str, str] = field(default_factory=dict)  # by panel
 
     def panels(self) -> dict[str, pd.DataFrame]:
         """Each panel's rows, with their places in pixels."""
@@ -58,7 +59,9 @@ class Figure:
 
     @functools.cached_property
     def y_ticks(self) -> list[float]:
-        return round_ticks(min(self._heights.min(axis=None), 0), max(self._heights.max(axis=None), 0))
+        return round_ticks(
+            min(self._heights.min(axis=None), 0), max(self._heights.max(axis=None), 0)
+        )
 
     @property
     def _heights(self) -> pd.DataFrame:

@@ -6,12 +6,18 @@ from scipy.special import ndtr
 
 from baskin77.findings.gather import Findings
 from baskin77.findings.ridge import EVERY_RIVAL
+from baskin77.reporting.labels import MEASURES
+from baskin77.reporting.paper.checks import VALIDITIES
 from baskin77.reporting.paper.drawing import Figure, Series
-from baskin77.reporting.paper.rows import rows
+from baskin77.reporting.rows import rows
 from baskin77.study.design import FITTED_N, SIZES
 
 NAMES = "lead", "cells", "signal"
-MEASURES = {"i1": "Weight validity", "i2": "Error validity", "mse": "Error in the weights"}
+TITLES = {metric: name.capitalize() for metric, name in MEASURES.items()}
+_SUBTITLES = {
+    TITLES["i1"]: "How well the predictions correlate",
+    TITLES["i2"]: "How close the predictions come",
+}
 _FARTHEST_Z = 4
 
 
@@ -23,10 +29,10 @@ def figures(found: Findings) -> dict[str, Figure]:
 
 
 def _lead(found: Findings) -> Figure:
-    printed, corrected, limits = "In his tables", "Corrected", "Its 95% limits"
+    printed, corrected, limits = "In his tables", "With the bugs corrected", "Its 95% limits"
     records = []
-    for row in rows(found.ridge_leads, rival=EVERY_RIVAL):
-        place = {"panel": MEASURES[row.metric], "x": row.n}
+    for row in rows(found.ridge_leads, rival=EVERY_RIVAL, metric=VALIDITIES):
+        place = {"panel": TITLES[row.metric], "x": row.n}
         records += [
             place | {"series": printed, "y": row.printed},
             place | {"series": corrected, "low": row.readings_low, "high": row.readings_high},
@@ -41,9 +47,10 @@ def _lead(found: Findings) -> Figure:
             limits: Series("halo", "accent"),
         },
         x_title="Cases in the sample, N",
-        y_title="Lead (up is better)",
+        y_title="Ridge’s lead",
         x_ticks=SIZES,
         log_x=True,
+        subtitles=_SUBTITLES,
     )
 
 
@@ -53,7 +60,9 @@ def _cells(found: Findings) -> Figure:
     edges = np.array([-np.inf, *(centres[1:] - 0.25), np.inf])
     panels = {
         "From all the other cells": [cell.z for cell in found.cells],
-        f"From N = {FITTED_N} alone": [cell.expected_z for cell in found.cells if cell.n != FITTED_N],
+        f"From N = {FITTED_N} alone": [
+            cell.expected_z for cell in found.cells if cell.n != FITTED_N
+        ],
     }
     parts = []
     for panel, z in panels.items():
@@ -72,8 +81,8 @@ def _cells(found: Findings) -> Figure:
 
 def _signal(found: Findings) -> Figure:
     records = [
-        (MEASURES[row.metric], f"N = {row.n}", row.signal, row.lead, row.population)
-        for row in rows(found.ridge_populations, metric=("i1", "i2"))
+        (TITLES[row.metric], f"N = {row.n}", row.signal, row.lead, row.population)
+        for row in rows(found.ridge_populations, metric=VALIDITIES)
     ]
     return Figure(
         title="Corrected ridge’s margin in each population, against the signal",
@@ -84,7 +93,8 @@ def _signal(found: Findings) -> Figure:
             "N = 100": Series("dots", "accent", "circle"),
         },
         x_title="Signal (log scale)",
-        y_title="Margin (up is better)",
+        y_title="Ridge’s margin",
         x_ticks=(10, 100, 1000, 10000),
         log_x=True,
+        subtitles=_SUBTITLES,
     )

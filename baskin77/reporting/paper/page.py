@@ -13,8 +13,8 @@ from baskin77.findings import replication
 from baskin77.findings.gather import Findings
 from baskin77.inference import slips
 from baskin77.programs.diff import Comparison
-from baskin77.reporting import claims, labels
-from baskin77.reporting.paper import checks, csv_files, drawing, figures, listing, rows
+from baskin77.reporting import claims, labels, rows
+from baskin77.reporting.paper import checks, csv_files, drawing, figures, listing
 from baskin77.study import design, pages
 
 _MINUS = re.compile(r"(?<![\w-])-(?=\.?\d)|(?<= )-(?= )")
@@ -55,7 +55,7 @@ def _templates() -> jinja2.Environment:
         "tick": lambda value: prose(re.sub(r"\b0\.", ".", f"{value:g}")),
         "percent": "{:.0%}".format,
         "commas": "{:,.0f}".format,
-        "label": (labels.LABELS | figures.MEASURES).get,
+        "label": (labels.LABELS | figures.TITLES).get,
         "listed": listed,
         "by": rows.grouped,
     }
@@ -63,6 +63,7 @@ def _templates() -> jinja2.Environment:
         "rows": rows.rows,
         "one": rows.one,
         "claims": claims,
+        "span": lambda low, high, decimals=2: labels.span(low, high, lambda x: signed(x, decimals)),
         "design": design,
         "drawing": drawing,
         "listing": listing,
@@ -85,8 +86,7 @@ def fixed(value: float, decimals: int = 2) -> str:
 
 
 def signed(value: float, decimals: int = 2) -> str:
-    text = fixed(value, decimals)
-    return f"+{text}" if round(value, decimals) > 0 else text
+    return labels.signed(value, decimals).replace("-", "−")
 
 
 def last_digits(error: float, decimals: int) -> int:
