@@ -137,7 +137,7 @@ def missing_code(values: Matrix) -> float | None:
     ends = [values.min(), values.max()]
     # Ends that are near a sample of the rest are near the whole.
     sample = np.r_[values[:: len(values) // 1000 + 1], ends, ends]
-    if np.ptp(sample) < 4 or (_far_end(sample) is None and len(np.unique(sample)) > 8):
+    if np.ptp(sample) < 5 or (_far_end(sample) is None and len(np.unique(sample)) > 8):
         return None
     return _far_end(values)
 

@@ -91,6 +91,8 @@ def read_column(series: pd.Series, mark: str | None, missing: Collection[str]) -
         is_whole = series.dtype == np.int64  # so it has no gaps, and needs no copy
         values = series.to_numpy() if is_whole else series.to_numpy(float, na_value=np.nan)
         column = Column(series.name, values, np.isinf(values), [], np.empty(0, int))
+    elif series.dtype == "category":
+        column = _read_cells(series, mark, missing)
     else:
         column = _read_cells(_thinned(series), mark, missing)
     codes = [to_number(code, shown_mark([code]) or ".")[0] for code in missing if is_number(code)]

@@ -132,7 +132,8 @@ def _values(
             is_present = np.bincount(codes) > 0
             levels = [column.levels[i] for i in np.flatnonzero(is_present)]
             if len(levels) > 1:
-                values[name] = (np.cumsum(is_present, dtype=np.int32) - 1)[codes]
+                places = np.cumsum(is_present, dtype=np.int32) - 1
+                values[name] = codes if is_present.all() else places[codes]
                 coding.levels[name] = levels
             continue
         numbers = column.values[taken]

@@ -73,11 +73,12 @@ def _rows_of_values(table: Table, numeric: list[Column]) -> Mask:
 
 def _labels(table: Table, columns: list[Column], rows: Mask) -> dict[int, str]:
     """By row. A word that recurs in a column of few kinds is a category, and no label."""
-    margins = [table.frame.index.to_flat_index().to_series()]
+    margins = [table.frame.index.to_flat_index()]
     if table.names[0] not in [column.name for column in columns]:
         margins.append(table.frame.iloc[:, 0])
+    texts = [table.read(pd.Series(each)) for each in margins if each.dtype.kind == "O"]
     labels: dict[int, str] = {}
-    for column in [*columns, *(table.read(each) for each in margins if each.dtype.kind == "O")]:
+    for column in [*columns, *texts]:
         for code, cell in enumerate(column.cells):
             if _LABEL.fullmatch(cell):
                 places = np.flatnonzero((column.codes == code) & column.stray & rows).tolist()

@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from baskin77 import errors
@@ -191,8 +192,10 @@ def _load(text: Text, header: Header, head: list[list[str]], table: Table) -> pd
     """Most large files are regular, and go to pandas as they are."""
     width, separator = len(header.names), str(table.dialect.sep)
     above = header.start - 1
-    frame = _parse(text.file or io.BytesIO(text.content.encode()), above, head, table)
-    count = text.content.count("\n") + (not text.content.endswith("\n")) - above
+    frame = _parse(text, above, head, table)
+    count = len(frame)
+    if '"' in text.content:  # a quoted cell may have swallowed lines
+        count = text.content.count("\n") + (not text.content.endswith("\n")) - above
     # pandas refuses a long row, but pads a short one.
     if frame.shape == (count, width) and (
         frame[width - 1].notna().all() or _are_even(text, above, separator, width)
@@ -202,7 +205,7 @@ def _load(text: Text, header: Header, head: list[list[str]], table: Table) -> pd
     rows, skipped = layout.whole_rows(text, header, separator)
     if not rows:
         raise InputError(f"{text.place}: no table of numbers was found")
-    frame = _parse(io.BytesIO("\n".join(rows.values()).encode()), 0, head, table)
+    frame = _parse(Text("\n".join(rows.values()), text.place), 0, head, table)
     if frame.shape != (len(rows), width):
         raise InputError(f"{text.place}, line {max(rows)}: a quotation mark is never closed")
     if skipped:
@@ -213,13 +216,17 @@ def _load(text: Text, header: Header, head: list[list[str]], table: Table) -> pd
 def _are_even(text: Text, above: int, separator: str, width: int) -> bool:
     """Whether every line, but for empty ones, has the right number of separators outside quotes."""
     others = bytes(set(range(256)) - set(f'{separator}"\n'.encode()))
-    marks = text.content.encode().translate(None, others)
-    lines = re.sub(rb'"[^"\n]*"', b"", marks.replace(b'""', b"")).split(b"\n")[above:]
-    empty = text.content[len(text.content.rstrip()) :].count("\n")
-    return separator != SPACES and set(map(len, lines[: len(lines) - empty])) == {width - 1}
+    body = text.content.encode().translate(None, others).split(b"\n", above)[-1]
+    marks = np.frombuffer(body, np.uint8)
+    is_quote = marks == ord('"')
+    outside = marks[~(is_quote | np.logical_xor.accumulate(is_quote))].tobytes()
+    empty = text.content[-100:].count("\n", len(text.content[-100:].rstrip()))
+    lines = outside[: len(outside) - empty] + b"\n"
+    line = (separator * (width - 1) + "\n").encode()
+    return separator != SPACES and lines == line * lines.count(b"\n")
 
 
-def _parse(source: Any, above: int, head: list[list[str]], table: Table) -> pd.DataFrame:
+def _parse(text: Text, above: int, head: list[list[str]], table: Table) -> pd.DataFrame:
     """Columns that are plain numbers come as such, and all others as their text."""
     separator = str(table.dialect.sep)
     types, gaps = {}, {}
@@ -236,7 +243,7 @@ def _parse(source: Any, above: int, head: list[list[str]], table: Table) -> pd.D
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             return pd.read_csv(
-                source,
+                text.file or io.BytesIO(text.content.encode()),
                 skiprows=above,
                 compression=None,
                 sep=r"\s+" if separator == SPACES else separator,
@@ -246,7 +253,7 @@ def _parse(source: Any, above: int, head: list[list[str]], table: Table) -> pd.D
                 na_values=gaps,
                 keep_default_na=False,
                 skip_blank_lines=False,
-                skipinitialspace=True,
+                skipinitialspace=f"{separator} " in text.content[: layout.HEAD_CHARACTERS],  # slow
                 **_EXACT,
             )
     except (pd.errors.ParserError, pd.errors.EmptyDataError):  # the caller finds rows lost
