@@ -28,6 +28,7 @@ WITHOUT_UNITS = [
     MATRIX.to_csv(sep=";", decimal=",", index_label=False),
     MATRIX.iloc[[2, 0, 3, 1]].to_csv(),
     MATRIX.to_string(),
+    MATRIX.to_csv(sep=" ", index=False, float_format="%.18e"),
     LOWER.to_csv(),
     LOWER.T.to_csv(),
     LOWER.to_string(na_rep=""),

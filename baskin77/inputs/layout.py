@@ -38,10 +38,7 @@ def split(lines: Iterable[str], separator: str, place: str) -> Iterator[Row]:
             yield Row(line, reader.line_num, cells)
             line = reader.line_num + 1
     except csv.Error:
-        raise InputError(
-            f"{place}, line {line}: a quotation mark is never closed, or the kind of line end "
-            "changes; mend it"
-        ) from None
+        raise InputError(f"{place}, line {line}: a quotation mark is never closed") from None
 
 
 def filled_rows(rows: Iterable[Row]) -> list[Row]:

@@ -214,6 +214,8 @@ def _variables(lines: list[_Line], heads: list[str], place: str) -> list[_Line]:
     elif set(serials) == set(numbers):
         found = [found[serials.index(number)] for number in numbers]
         found = [line._replace(label=_name(line.label)) for line in found]
+    elif serials[:2] == [1, 2]:
+        raise NotAMatrix(f"{place}: number every row in turn, and keep only M, SD and N beside them")
     by_key = {_key(line.label): line for line in found if line.label}
     if len({line.label for line in found} - {""}) < len(found):
         raise NotAMatrix(f"{place}: each variable of a correlation matrix needs a name of its own")
@@ -339,7 +341,7 @@ def _is_word(cell: str) -> bool:
 
 
 def _is_one(cell: Any) -> bool:
-    return bool(re.fullmatch(r"1([.,]0*|[.,]0{6}\d+)?\**|0[.,]9{6}\d*", as_text(cell)))
+    return any(abs(_number(cell, mark) - 1) < 1e-6 for mark in ".,")
 
 
 def _is_diagonal(cell: Any) -> bool:

@@ -15,13 +15,13 @@ MAX_BYTES = 10_000_000  # decks, matrices and tables; observations have a limit 
 
 
 class Text(NamedTuple):
-    content: str  # its lines end in \n or \r\n
+    content: str
     place: str  # what messages call it
     file: Path | None = None  # that holds it in UTF-8, which pandas can read on several cores
 
     def lines(self, most_characters: int | None = None) -> list[str]:
         """Without their ends. A line that would be cut short is left off."""
-        lines = self.content[:most_characters].replace("\r\n", "\n").split("\n")
+        lines = self.content[:most_characters].replace("\r\n", "\n").replace("\r", "\n").split("\n")
         is_cut = most_characters and len(self.content) > most_characters
         return lines[:-1] if is_cut else lines
 
@@ -49,8 +49,6 @@ def read_file(path: Path, limit: int = MAX_BYTES, wanted: Collection[str] = ()) 
         raise InputError(
             f"{place}: not text, nor .xlsx; save a file of SPSS, Stata, SAS, R or old Excel as CSV"
         )
-    if "\n" not in content:
-        return Text(content.replace("\r", "\n"), place)
     is_stored &= decoded.original_encoding == "utf-8" and not data.endswith(b"\x1a")
     return Text(content, place, path.resolve() if is_stored else None)
 
