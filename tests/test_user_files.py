@@ -100,8 +100,6 @@ def test_any_dialect_gives_the_frames_result(
     tmp_path_factory, *, seed, writer, marks, encoding, pack
 ):
     table = with_text(seed)
-    if marks[0] == " " and writer not in ("R", "quoted"):  # between spaces, a blank is refused
-        table = table.dropna()
     if writer == "xlsx":
         content = workbook(table, startrow=seed % 3, startcol=seed % 2)
     else:
@@ -167,6 +165,7 @@ def test_after_one_slip_the_result_is_right_or_refused(tmp_path_factory, seed, m
         with_column("remark", [f'"one, {i}\ntwo"' for i in range(14)]),
         with_column("remark", [f'{i}" tall man' for i in range(14)]),
         with_column("tested", [f"{i % 2 + 1:02}.01.2020" for i in range(14)]),
+        pd.read_csv(DATA / "clean.csv").assign(unused=None).to_csv(sep=" "),
         with_column("unused", [""] * 14),
         with_column("k", [3] * 14),
     ],
@@ -195,6 +194,7 @@ def test_a_saved_form_gives_the_clean_result(tmp_path, text):
         (CLEAN + "gpa,maths,verbal,interview\n" + "\n".join(ROWS), "line 16: this looks like the"),
         ("\n".join([*ROWS[:3], HEADER, *ROWS[3:]]), "line 1: a row of values stands above"),
         ("\n".join(ROWS), "--names"),
+        ("gpa," * 200_000 + "\n1,2", "over the limit"),
         (HEADER, "no table of numbers"),
         ("", "no table of numbers"),
         (b"$FL2@(#) SPSS DATA FILE\2\0\0\0", "SPSS, Stata"),
@@ -286,6 +286,11 @@ def test_summaries_are_left_out_if_their_arithmetic_confirms_them(tmp_path, part
 def test_summaries_that_do_not_add_up_are_refused(rows):
     with pytest.raises(baskin77.InputError, match="the data, row.*--keep-rows"):
         fit(pd.concat([pupils(), rows(pupils())]))
+
+
+def test_a_summary_is_known_by_a_label_in_a_column_that_is_left_out():
+    table = pd.concat([pupils(), summary(pupils(), "mean")]).reset_index(names="name")
+    assert fit(table.iloc[:, ::-1], exclude="name") == approx(fit(pupils()))
 
 
 def test_a_label_that_may_be_a_name_makes_no_summary():

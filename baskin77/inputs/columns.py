@@ -21,7 +21,9 @@ _DATE = re.compile(
     r"\d+[ -](?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|q[1-4])\b"
 )
 _AMOUNT = re.compile(r"[-−($€£¥ ]*[\d.,]+[-)$€£¥% ]*")  # such as (6.2) or €3
-_QUANTITY = re.compile(r"([A-Z]{3} )?\W*\d[\d.,'’ ]*(?!st|nd|rd|th|[a-fA-Z]$)[^\W\d]{0,4}\W*|\W*\d+[.,]\d+ .*")
+_QUANTITY = re.compile(
+    r"([A-Z]{3} )?\W*\d[\d.,'’ ]*(?!st|nd|rd|th|[a-fA-Z]$)[^\W\d]{0,4}\W*|\W*\d+[.,]\d+ .*"
+)
 _IDENTIFIER = re.compile(r"(?i:(.*[\W_])?id|id[\W_].*|unnamed: 0|row\W?names?)|.*[a-z]I[Dd]")
 # These could also name a measurement.
 _SERIAL = re.compile(
@@ -120,7 +122,9 @@ def _factor(table: Table, column: Column, counts: Counter[str], is_typed: bool) 
             )
     levels = sorted(commonest.values(), key=lambda level: (level.casefold(), level))
     if len(levels) < len(cells):
-        table.notes.append(f"In column {column.name}, letter case and a final full stop are ignored.")
+        table.notes.append(
+            f"In column {column.name}, letter case and a final full stop are ignored."
+        )
     place = {level: i for i, level in enumerate(levels)}
     codes = np.array([place.get(level_of.get(cell, ""), -1) for cell in column.cells], np.int32)
     return Factor(levels, codes[column.codes])

@@ -48,7 +48,26 @@ def filled_rows(rows: Iterable[Row]) -> list[Row]:
 
 
 def head_rows(text: Text, separator: str) -> list[Row]:
-    return filled_rows(split(text.lines(HEAD_CHARACTERS)[:HEAD_LINES], separator, text.place))
+    return filled_rows(split(_head(text), separator, text.place))
+
+
+def _head(text: Text) -> list[str]:
+    lines = text.lines(HEAD_CHARACTERS)[:HEAD_LINES]
+    if len(lines) < 2 and len(text.content) > HEAD_CHARACTERS:
+        raise InputError(
+            f"{text.place}: its lines are over the limit of {HEAD_CHARACTERS // 2:,} characters"
+        )
+    return lines
+
+
+def with_blanks_quoted(text: Text) -> Text:
+    """pandas and R part cells by single spaces, so that two together stand for an empty cell."""
+    lines = (re.sub('"[^"]*"', "text", line) for line in _head(text) if line)
+    header, *rows = [line.split(" ") for line in lines] or [[]]
+    is_even = all(len(row) == len(header) for row in rows)
+    if is_even and all(header[1:]) and not all(map(all, rows)):
+        return Text(re.sub(r"(?m)^(?= )|(?<= )(?=[ \r\n]|$)", '""', text.content), text.place)
+    return text
 
 
 def holds(row: Row, names: Collection[str]) -> bool:
@@ -57,7 +76,7 @@ def holds(row: Row, names: Collection[str]) -> bool:
 
 def find_separator(text: Text, wanted: Collection[str] = ()) -> str:
     """The first that splits most lines with digits, and if possible frees a `wanted` name."""
-    lines = [line for line in text.lines(HEAD_CHARACTERS)[:HEAD_LINES] if re.search(r"\d", line)]
+    lines = [line for line in _head(text) if re.search(r"\d", line)]
     common = [s for s in "\t;|, " if 2 * sum(s in line.strip(" ") for line in lines) >= len(lines)]
     for separator in common:
         if any(row.cells[1:] and holds(row, wanted) for row in head_rows(text, separator)):

@@ -117,6 +117,8 @@ def _rows(source: Any, separator: str | None, place: str) -> tuple[dict[int, lis
         if frame.index.dtype.kind not in "iu" or set(frame.index) == set(frame.columns):
             cells = [[label, *row] for label, row in zip(["", *frame.index], cells, strict=True)]
         rows = dict(enumerate(cells, 1))
+    if any(len(row) - row.count("") > 2 * len(rows) + 50 for row in rows.values()):
+        raise NotAMatrix(f"{place}: a correlation matrix is square, but this is far too wide")
     firsts = {i: next(filter(None, map(as_text, row)), "") for i, row in rows.items()}
     kept = {i: row for i, row in rows.items() if firsts[i] and not _NOTE.match(firsts[i])}
     return kept, separator == layout.SPACES
@@ -204,6 +206,8 @@ def _variables(lines: list[_Line], heads: list[str], place: str) -> list[_Line]:
             f"{widest:,} values"
         )
     found = _with_empty_end(found, lines, heads)
+    if len(found) < 2:
+        raise NotAMatrix(f"{place}: a correlation matrix needs two variables")
     serials = [_serial(line.label) for line in found]
     numbers = range(1, len(found) + 1)
     if not is_labelled:
@@ -215,7 +219,9 @@ def _variables(lines: list[_Line], heads: list[str], place: str) -> list[_Line]:
         found = [found[serials.index(number)] for number in numbers]
         found = [line._replace(label=_name(line.label)) for line in found]
     elif serials[:2] == [1, 2]:
-        raise NotAMatrix(f"{place}: number every row in turn, and keep only M, SD and N beside them")
+        raise NotAMatrix(
+            f"{place}: number every row in turn, and keep only M, SD and N beside them"
+        )
     by_key = {_key(line.label): line for line in found if line.label}
     if len({line.label for line in found} - {""}) < len(found):
         raise NotAMatrix(f"{place}: each variable of a correlation matrix needs a name of its own")

@@ -73,12 +73,14 @@ def _rows_of_values(table: Table, numeric: list[Column]) -> Mask:
 
 def _labels(table: Table, columns: list[Column], rows: Mask) -> dict[int, str]:
     """By row. A word that recurs in a column of few kinds is a category, and no label."""
-    margins = [table.frame.index.to_flat_index()]
-    if table.names[0] not in [column.name for column in columns]:
-        margins.append(table.frame.iloc[:, 0])
-    texts = [table.read(pd.Series(each)) for each in margins if each.dtype.kind == "O"]
+    used = {column.name for column in columns}
+    others = [series for name, series in table.frame.items() if name not in used]
+    texts = [
+        each for each in [table.frame.index.to_flat_index(), *others] if each.dtype.kind == "O"
+    ]
+    columns = columns + [table.read(pd.Series(each)) for each in texts[:5]]
     labels: dict[int, str] = {}
-    for column in [*columns, *texts]:
+    for column in columns:
         for code, cell in enumerate(column.cells):
             if _LABEL.fullmatch(cell):
                 places = np.flatnonzero((column.codes == code) & column.stray & rows).tolist()
@@ -100,7 +102,7 @@ def _sums(numeric: list[Column]) -> dict[int, str]:
         # Small whole numbers of both signs add up by chance.
         next_largest = np.fmax.reduce(abs(np.delete(values, row, axis=0)))
         is_unlikely = (abs(values[row]) > 1.5 * next_largest) | (values[row] % 1 > 0)
-        if 2 * agrees.sum() > max(np.isfinite(values[row]).sum(), 2) and is_unlikely[agrees].any():
+        if 2 * agrees.sum() > np.isfinite(values[row]).sum() and is_unlikely[agrees].any():
             return {row: "total"}
     return {}
 

@@ -162,6 +162,8 @@ def _from_text(text: Text, wanted: Collection[str], dialect: Dialect) -> Table:
     separator = dialect.sep or layout.find_separator(text, wanted)
     if separator in " \t" and '\\"' in text.content:  # as R's write.table escapes a quote
         text = Text(text.content.replace('\\"', '""'), text.place)
+    if separator == SPACES:
+        text = layout.with_blanks_quoted(text)
     head = layout.head_rows(text, separator)
     header = _header(head, wanted, dialect, text.place)
     rows = [r.cells for r in head if r.line >= header.start and len(r.cells) == len(header.names)]
