@@ -93,7 +93,7 @@ class Options:
             "k_from_spread": "ridge-k-from-weights" in self.defects,
             "k_cap": "ridge-k-cap" in self.defects,
             "forward_removes": "forward-removes" in self.defects,
-            "smallest_subset": int("no-empty-subset" in self.defects),
+            "may_be_empty": "no-empty-subset" not in self.defects,
             "aliased": method == "bayes2" and "bayes2-alias" in self.defects,
             "r2_mixed_scale": "r2-mixed-scale" in self.defects,
             "no_intercept_error": "no-intercept-error" in self.defects,

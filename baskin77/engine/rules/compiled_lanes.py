@@ -134,6 +134,18 @@ def where(_: Any, flags: Any, chosen: Any, otherwise: Any) -> Any:
 
 
 @intrinsic
+def minimum(_: Any, a: Any, b: Any) -> Any:
+    emit = _lowered(lambda ir, a, b: _fence(ir, ir.select(ir.fcmp_ordered("<", a, b), a, b)))
+    return LANES(a, b), emit
+
+
+@intrinsic
+def maximum(_: Any, a: Any, b: Any) -> Any:
+    emit = _lowered(lambda ir, a, b: _fence(ir, ir.select(ir.fcmp_ordered(">", a, b), a, b)))
+    return LANES(a, b), emit
+
+
+@intrinsic
 def anywhere(_: Any, flags: Any) -> Any:
     def emit(builder: Any, words: Any) -> Any:
         kind = ir.FunctionType(_WORDS.element, [_WORDS])

@@ -30,6 +30,7 @@ Settings: TypeAlias = Any  # a record with the fields of `Options.settings`
 # plain_lanes.py says what each of these does.
 WIDTH = plain_lanes.WIDTH
 spread, where, anywhere = _values.spread, _values.where, _values.anywhere
+minimum, maximum = _values.minimum, _values.maximum
 sqrt, log, exp, lgamma = _values.sqrt, _values.log, _values.exp, _values.lgamma
 as_lanes, as_numbers, by_lane = _arrays.as_lanes, _arrays.as_numbers, _arrays.by_lane
 entry_point, menu = _calls.entry_point, _calls.menu

@@ -6,6 +6,7 @@ from baskin77.engine.rules.lanes import (
     anywhere,
     in_caller,
     lanewise,
+    minimum,
     spread,
     where,
 )
@@ -33,7 +34,7 @@ def least_cp_lasso(sample: Sample, fit: Fit, price: Lanes) -> Lanes:
     least, best, penalty = 2 + p * price, spread(0), spread(2)
     for _ in range(_MOST_KNOTS * p):
         knot, chosen = _next_knot(swept, signs, slopes)
-        penalty = where(knot < penalty, knot, penalty)
+        penalty = minimum(knot, penalty)
         cost = swept[p, p]
         for j in range(p):
             cost += where(chosen == j, 0, active[j]) * price - penalty**2 * signs[j] * slopes[j]

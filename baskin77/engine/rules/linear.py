@@ -12,6 +12,7 @@ from baskin77.engine.rules.lanes import (
     anywhere,
     in_caller,
     lanewise,
+    maximum,
     spread,
     sqrt,
     where,
@@ -51,7 +52,7 @@ def solve(
         for i in range(p - 1, j, -1):
             weight -= factor[i, j] * weights[i]
         weights[j] = weight
-    return where(factor[p, p] > 0, factor[p, p], 0)
+    return maximum(factor[p, p], 0)
 
 
 @lanewise

@@ -73,7 +73,7 @@ def bayes2(sample: Sample, settings: Settings, fit: Fit) -> Lanes:
 def cp(sample: Sample, settings: Settings, fit: Fit) -> Lanes:
     p = len(sample.cross) - 1
     price = 2 * sample.full[p] / sample.error_df
-    cheapest(sample, fit, (price, price), which=0, smallest=0, costs=False)
+    cheapest(sample, fit, (price, price), which=0, may_be_empty=True, costs=False)
     _refit(sample, fit)
     return price
 
@@ -152,7 +152,7 @@ def lindley_prices(sample: Sample, settings: Settings) -> tuple[Lanes, Lanes]:
 @lanewise
 def _lindley(sample: Sample, settings: Settings, fit: Fit, which: int) -> Lanes:
     prices = lindley_prices(sample, settings)
-    cheapest(sample, fit, prices, which=which, smallest=settings.smallest_subset, costs=True)
+    cheapest(sample, fit, prices, which=which, may_be_empty=settings.may_be_empty, costs=True)
     _refit(sample, fit)
     return prices[which]
 

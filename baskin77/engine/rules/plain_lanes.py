@@ -79,6 +79,15 @@ def where(flags: Any, chosen: Any, otherwise: Any) -> Any:
     return as_lanes(np.where(flags, chosen, otherwise).astype(float))
 
 
+def minimum(a: Any, b: Any) -> Any:
+    """The smaller; or the second, if either is NaN."""
+    return where(a < b, a, b)
+
+
+def maximum(a: Any, b: Any) -> Any:
+    return where(a > b, a, b)
+
+
 def anywhere(flags: Any) -> bool:
     return bool(np.any(flags))
 

@@ -8,6 +8,8 @@ from baskin77.engine.rules.lanes import (
     Settings,
     in_caller,
     lanewise,
+    maximum,
+    minimum,
     spread,
     sqrt,
     where,
@@ -71,9 +73,9 @@ def _sum_up(sample: Sample, trace: LaneArray, summaries: LaneArray) -> None:
             for j in range(first + 1, end):
                 square += trace[step, j] ** 2
                 product += trace[step, j] * trace[0, j]
-            least = where(square < least, square, least)
-            greatest = where(square > greatest, square, greatest)
-            agreement = where(product < agreement, product, agreement)
+            least = minimum(square, least)
+            greatest = maximum(square, greatest)
+            agreement = minimum(product, agreement)
             if step == 0:
                 summaries[_AT_ZERO, term] = square * share
         summaries[_AT_ONE, term] = square * share
@@ -105,7 +107,7 @@ def shrink(sample: Sample, settings: Settings, fit: Fit) -> Lanes:
         length = _squared_length(weights, units)
         k = where(length > 0, size * variance / length, 0)  # equation 16
         if settings.k_cap:
-            k = where(k < K_CAP, k, K_CAP)
+            k = minimum(k, K_CAP)
         solve(cross, fitted, weights, fit.work, k=k, raw=raw)
     for j in range(p):
         weights[j] *= fit.kept[j]

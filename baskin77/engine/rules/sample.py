@@ -61,7 +61,7 @@ class Fit(NamedTuple):
     # Work that is done when a rule first asks for it, and then serves every other
     done: Numbers  # 1 for each kind of trace, and for each part of the search (see subsets.py)
     traces: LaneArray  # by kind, summary and term (see ridge.py)
-    priced: LaneArray  # for Cp's search and for Lindley's: its two prices, and their subsets
+    priced: LaneArray  # for Cp's search and for Lindley's: two prices, their savings, subsets
     bits: LaneArray  # of the predictors, in the order in which those searches take them
     by_size: LaneArray  # the terms' charges; and by size, the least loss and its subset's code
     partial: LaneArray  # a matrix for each depth of a search
@@ -82,7 +82,7 @@ class Fit(NamedTuple):
             moves=aligned(0),
             done=np.zeros(TRACES + 2, np.int64),
             traces=aligned(TRACES, 5, p),
-            priced=aligned(2, 2, 2),
+            priced=aligned(2, 3, 2),
             bits=bits,
             by_size=aligned(3, p + 1),
             partial=aligned(depth + 2, p + 1, p + 1),

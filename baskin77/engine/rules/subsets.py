@@ -13,6 +13,8 @@ from baskin77.engine.rules.lanes import (
     by_lane,
     in_caller,
     lanewise,
+    maximum,
+    minimum,
     spread,
     where,
 )
@@ -20,15 +22,21 @@ from baskin77.engine.rules.linear import REDUNDANT, TIE, eliminate, fill, rescal
 from baskin77.engine.rules.sample import TRACES, Fit, Sample, is_first_time
 
 CHARGES, LOSSES, CODES = 0, 1, 2  # the rows of `Fit.by_size`
-_PRICES, _CHOSEN = 0, 1  # of `Fit.priced`
+_PRICES, _SAVED, _CHOSEN = 0, 1, 2  # of `Fit.priced`
 _RANKING, _EVERY_SUBSET = TRACES, TRACES + 1  # places in `Fit.done`
 
 
 @lanewise
 def cheapest(
-    sample: Sample, fit: Fit, prices: tuple[Lanes, Lanes], *, which: int, smallest: int, costs: bool
+    sample: Sample,
+    fit: Fit,
+    prices: tuple[Lanes, Lanes],
+    *,
+    which: int,
+    may_be_empty: bool,
+    costs: bool,
 ) -> None:
-    """Choose `fit.kept`, of at least the `smallest` size, at a price for each degree of freedom.
+    """Choose `fit.kept`, at a price for each degree of freedom.
 
     One search serves two `prices` almost as fast as one, and is remembered for the next fit. The
     terms' own `costs` may replace the price.
@@ -36,15 +44,16 @@ def cheapest(
     if not sample.drawn:
         _decode(sample, _cheapest_of_all(sample, fit, prices[which], costs), fit.kept)
         return
-    searched, codes = fit.priced[int(costs), _PRICES], fit.priced[int(costs), _CHOSEN]
+    p, search = len(sample.cross) - 1, fit.priced[1 if costs else 0]
     if is_first_time(fit, _RANKING):
         _rank(sample, fit)
-    if anywhere(searched[which] != prices[which]):
-        searched[0], searched[1] = prices
-        codes[0], codes[1] = _branch_and_bound(fit, prices, 0)
-    code = codes[which]
-    if smallest > 0 and anywhere(code == 0):
-        code = _branch_and_bound(fit, prices, smallest)[which]
+    if anywhere(search[_PRICES, which] != prices[which]):
+        search[_PRICES, 0], search[_PRICES, 1] = prices
+        _branch_and_bound(fit, search)
+    code = search[_CHOSEN, which]
+    if may_be_empty:
+        saving = sample.full[p] - sample.cross[p, p] + p * prices[which]
+        code = where(saving > search[_SAVED, which], 0, code)
     _decode(sample, code, fit.kept)
 
 
@@ -71,7 +80,7 @@ def _cheapest_of_all(sample: Sample, fit: Fit, price: Lanes, own_costs: bool) ->
     p = len(sample.cross) - 1
     terms = len(sample.starts) - 1
     total = sample.cross[p, p]
-    price = where(price < 2 * total, price, 2 * total)  # nothing is worth more, and digits are lost
+    price = minimum(price, 2 * total)  # nothing is worth more, and digits are lost
     is_stale = is_first_time(fit, _EVERY_SUBSET)
     for term in range(terms):
         cost = spread(0)
@@ -136,48 +145,38 @@ def _partial_out(sample: Sample, term: int, cross: LaneArray, into: LaneArray) -
 
 
 @lanewise
-def _branch_and_bound(fit: Fit, prices: tuple[Lanes, Lanes], smallest: int) -> tuple[Lanes, Lanes]:
-    """Drop predictors from the full model, after Furnival and Wilson (1974).
+def _branch_and_bound(fit: Fit, search: LaneArray) -> None:
+    """Drop predictors from the full model, but never all, after Furnival and Wilson (1974).
 
     Dropping more never lowers the RSS. So a branch is passed over if it could not win in any
     lane, at either price, even were all the later predictors to go at no loss.
     """
     p = len(fit.kept) - 1
-    saved, chosen = fit.spare[0], fit.spare[1]  # the best so far, by price
-    firsts, codes = fit.places, fit.spare[2]  # by the number dropped
+    prices, saved, chosen = search[_PRICES], search[_SAVED], search[_CHOSEN]
+    firsts, codes = fit.places, fit.spare[0]  # by the number dropped
     codes[0] = (1 << p) - 1
-    for which in range(2):
-        saved[which] = 0
-        chosen[which] = codes[0]
+    fill(saved, 0.0)
+    chosen[0] = chosen[1] = codes[0]
     dropped, first, j = 0, 0, p - 1
     while j >= 0:
         model = fit.partial[dropped]  # as `_rank` leaves it; the corner is the fall in the RSS
         if j < first:
             dropped -= 1
             first = firsts[dropped]
-        elif dropped < p - smallest:
+        elif dropped < p - 1:
             most = dropped + p - j
-            one, other = prices[0] * most - saved[0], prices[1] * most - saved[1]
-            allowed = model[p, p] + where(one > other, one, other)
-            if anywhere(model[p, j] ** 2 < allowed * model[j, j]):
+            lead = maximum(prices[0] * most - saved[0], prices[1] * most - saved[1])
+            if anywhere(model[p, j] ** 2 < (model[p, p] + lead) * model[j, j]):
                 firsts[dropped] = first
-                code = codes[dropped] - fit.bits[j]
+                codes[dropped + 1] = codes[dropped] - fit.bits[j]
                 dropped += 1
-                codes[dropped] = code
                 eliminate(model, j, 1 / model[j, j], fit.partial[dropped])
-                fall = fit.partial[dropped, p, p]
-                _offer(saved, chosen, 0, fall + prices[0] * dropped, code)
-                _offer(saved, chosen, 1, fall + prices[1] * dropped, code)
+                for which in range(2):
+                    saving = fit.partial[dropped, p, p] + prices[which] * dropped
+                    chosen[which] = where(saving > saved[which], codes[dropped], chosen[which])
+                    saved[which] = maximum(saving, saved[which])
                 first, j = j + 1, p
         j -= 1
-    return chosen[0], chosen[1]
-
-
-@in_caller
-def _offer(saved: LaneArray, chosen: LaneArray, which: int, saving: Lanes, code: Lanes) -> None:
-    is_better = saving > saved[which]
-    chosen[which] = where(is_better, code, chosen[which])
-    saved[which] = where(is_better, saving, saved[which])
 
 
 @lanewise

@@ -1,6 +1,16 @@
 """Ridge for many values of k. One reduction to a tridiagonal matrix serves them all."""
 
-from baskin77.engine.rules.lanes import LaneArray, Lanes, anywhere, lanewise, spread, sqrt, where
+from baskin77.engine.rules.lanes import (
+    LaneArray,
+    Lanes,
+    anywhere,
+    lanewise,
+    maximum,
+    minimum,
+    spread,
+    sqrt,
+    where,
+)
 from baskin77.engine.rules.linear import rescale
 from baskin77.engine.rules.sample import TRACE_STEPS, Fit, Sample
 
@@ -81,7 +91,7 @@ def gcv_k(sample: Sample, fit: Fit) -> Lanes:
     for j in range(p):
         length += sample.full[j] ** 2 * sample.cross[j, j]
     k = sample.full[p] / ((n - 1) * length)  # the error falls at least as far as this
-    k = where(k > _SMALLEST_K, where(k < _LARGEST_K, k, _LARGEST_K), _SMALLEST_K)
+    k = minimum(maximum(k, _SMALLEST_K), _LARGEST_K)
     best, least = k, spread(2)
     for _ in range(_DOUBLINGS):
         error, rss = _gcv(reduced, beside, n, k)
@@ -96,11 +106,11 @@ def gcv_k(sample: Sample, fit: Fit) -> Lanes:
         below, _ = _gcv(reduced, beside, n, best * (1 - width))
         above, _ = _gcv(reduced, beside, n, best * (1 + width))
         step = width * (below - above) / (2 * abs(above + below - 2 * least))
-        k = best * (1 + where(step > -reach, where(step < reach, step, reach), -reach))
+        k = best * (1 + minimum(maximum(step, -reach), reach))
         error, _ = _gcv(reduced, beside, n, k)
         best = where(error < least, k, best)
         reach = where(error < least, reach, reach / 2)
-        least = where(error < least, error, least)
+        least = minimum(error, least)
         width /= 4
     return best
 
