@@ -3,8 +3,10 @@
 from pathlib import Path
 
 import baskin77
-from baskin77.reporting.paper.plots import readme_picture
+from baskin77.reporting.paper.figures import figures
+from baskin77.reporting.paper.page import figure_file
 
 target = Path(__file__).parent.parent / "docs" / "ridge.svg"
-target.write_text(readme_picture(baskin77.audit(progress=True)), encoding="utf-8", newline="\n")
+lead = figures(baskin77.audit(progress=True).findings)["lead"]
+target.write_text(figure_file(lead), encoding="utf-8", newline="\n")
 print(f"Wrote {target}")
