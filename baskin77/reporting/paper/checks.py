@@ -167,6 +167,12 @@ def printed_lead_falls(found: Findings) -> bool:
 
 
 @check
+def bayesian_beats_forward(found: Findings) -> bool:
+    """i1-bayes and i2-bayes hold."""
+    return _label(found, "i1-bayes") == _label(found, "i2-bayes") == "holds"
+
+
+@check
 def populations_differ(found: Findings) -> bool:
     """At N = 100, ridge has the best error validity in some populations and is beaten in others."""
     return {"yes", "no"} <= _verdicts(found.ridge_populations, metric="i2", n=100)
@@ -217,11 +223,10 @@ def sign_rule_is_enough(found: Findings) -> bool:
 
 @check
 def suppressors_matter(found: Findings) -> bool:
-    """Without negative weights, every reading of ridge leads in error validity at N = 100."""
-    wanted = {"factor": 0, "method": tuple(READINGS), "metric": "i2", "n": 100}
-    return found.reproduces != "no" and all(
-        row.low > 0 for row in rows(found.suppressors, **wanted)
-    )
+    """At N = 100 ridge trails in error validity, but without negative weights it leads under
+    every reading."""
+    without = rows(found.suppressors, factor=0, method=tuple(READINGS), metric="i2", n=100)
+    return _turns_round(found, "i2") and all(row.low > 0 for row in without)
 
 
 @check
@@ -233,7 +238,7 @@ def full_beats_three(found: Findings) -> bool:
 
 @check
 def kindest_result(found: Findings) -> bool:
-    """Ridge as run, and ridge with only its refit mended, lead on every measure at every N."""
+    """Ridge as run, and with only its refit mended, leads on all three measures at every N."""
     return _verdicts(found.baselines, method=(AS_RUN, "raw trace")) == {"yes"}
 
 
@@ -264,3 +269,16 @@ def sparse_is_level(found: Findings) -> bool:
     sparse = rows(found.modern, weights="half zero", metric=VALIDITIES, n=(50, 100))
     pair = rows(sparse, method=("ridge_gcv", "lasso"))
     return found.reproduces != "no" and all(abs(row.lead) < NEAR for row in pair)
+
+
+@check
+def defect_hid_it(found: Findings) -> bool:
+    """small_not_large, one_defect_mattered and error_validity_is_artefact all pass."""
+    blamed = one_defect_mattered(found) and error_validity_is_artefact(found)
+    return small_not_large(found) and blamed
+
+
+@check
+def advice_follows(found: Findings) -> bool:
+    """shrinking_helps, dropping_costs and shrink_and_keep all pass."""
+    return shrinking_helps(found) and dropping_costs(found) and shrink_and_keep(found)

@@ -15,8 +15,8 @@ from baskin77.study.design import FITTED_N, SIZES
 NAMES = "lead", "cells", "signal"
 TITLES = {metric: name.capitalize() for metric, name in MEASURES.items()}
 _SUBTITLES = {
-    TITLES["i1"]: "How well the predictions correlate",
-    TITLES["i2"]: "How close the predictions come",
+    TITLES["i1"]: "How well predictions track the outcome",
+    TITLES["i2"]: "How close predictions come to it",
 }
 _FARTHEST_Z = 4
 
@@ -29,7 +29,8 @@ def figures(found: Findings) -> dict[str, Figure]:
 
 
 def _lead(found: Findings) -> Figure:
-    printed, corrected, limits = "In his tables", "With the bugs corrected", "Its 95% limits"
+    printed = "In these tables" if found.edited_cells else "In his tables"
+    corrected, limits = "With the defects corrected", "Its 95% limits"
     records = []
     for row in rows(found.ridge_leads, rival=EVERY_RIVAL, metric=VALIDITIES):
         place = {"panel": TITLES[row.metric], "x": row.n}
