@@ -133,6 +133,8 @@ def test_a_matrix_with_units_predicts_and_validates(tmp_path):
         (",1,2,3\n1. a,.81\n2. b,.2,.9\n3. y,.5,.3,.77", "reliability in brackets"),
         (",Loading,1,2\n1. a,.8\n2. b,.7,.2\n3. y,.9,.5,.3", "line 2: '.8' cannot stand there"),
         ("M SD 1 2 3\n1. a 5.1 1.2\n2. Test 2 3.0 .8 .45\n3. y 7.4 2.0 .5 .3", "line 3"),
+        (",1,2,3\na,1\ny,.2,1\nN,.5,.3,1", "'.5' is no mean, SD or N"),
+        (",1,2\n1. a,1\n2. y,.2,1\nLoading,.5,.3", "number every row in turn"),
         (WITH_UNITS[1].replace(",0.9,", ",0,"), "SD of b"),
     ],
     ids=lambda _: "",

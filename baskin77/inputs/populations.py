@@ -94,7 +94,8 @@ def _in_file(path: Path) -> _Found:
         except InputError as error:
             as_deck = error
     # These import pandas, which a run of a deck does without.
-    from baskin77.inputs.matrix import NotAMatrix, read_matrix
+    from baskin77.inputs.matrix import read_matrix
+    from baskin77.inputs.matrix_layout import NotAMatrix
     from baskin77.inputs.table import Dialect
 
     try:

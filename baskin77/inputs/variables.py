@@ -10,7 +10,8 @@ import pandas as pd
 from baskin77.arrays import Matrix
 from baskin77.errors import InputError
 from baskin77.inputs.correlations import check_correlations
-from baskin77.inputs.matrix import Correlations, NotAMatrix, read_matrix
+from baskin77.inputs.matrix import Correlations, read_matrix
+from baskin77.inputs.matrix_layout import NotAMatrix
 from baskin77.inputs.observations import Predictor, read_observations
 from baskin77.inputs.populations import is_path
 from baskin77.inputs.table import (
