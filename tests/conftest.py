@@ -50,6 +50,6 @@ def audit():
 @pytest.fixture(scope="session")
 def bank():
     """The smallest that can say yes."""
-    from baskin77.findings.gather import load
+    from baskin77.reporting.audit import load
 
     return load(None, 600, 1977, None, False)[1]

@@ -12,7 +12,7 @@ import baskin77
 from baskin77.findings import gather
 from baskin77.programs import other_listing
 from baskin77.reporting import claims
-from baskin77.reporting.audit import TABLES
+from baskin77.reporting.audit import TABLES, load
 from baskin77.reporting.labels import scopes
 from baskin77.study.design import DEFAULT_SEED, KEYS, REPLAYS
 from baskin77.study.printed import suspect_cells
@@ -23,7 +23,7 @@ from tests.validate_bank import validate
 
 @pytest.fixture(scope="module")
 def loaded():
-    return gather.load(None, REPLAYS, DEFAULT_SEED, None, False)
+    return load(None, REPLAYS, DEFAULT_SEED, None, False)
 
 
 @pytest.mark.parametrize("prior", ["the bank's own", "lopsided", "factor-structured"])

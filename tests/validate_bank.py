@@ -17,11 +17,12 @@ from baskin77.engine.workers import in_order
 from baskin77.findings import corrected, ridge
 from baskin77.findings.columns import Answer
 from baskin77.findings.comparisons import under_each_reading
-from baskin77.findings.gather import load, on_fit
+from baskin77.findings.gather import on_fit
 from baskin77.findings.in_print import as_scores
 from baskin77.inference import studies
 from baskin77.inference.bank import Bank
 from baskin77.inference.slips import POSSIBLE, PROBABLE, SLIP_RATE, screen
+from baskin77.reporting.audit import load
 from baskin77.study.cells import UNITS, rounded, table_cells
 from baskin77.study.design import CELLS, DEFAULT_SEED, PREDICTORS, REPLAYS, SIZES
 from tests.other_priors import PRIORS

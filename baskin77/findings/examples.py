@@ -2,7 +2,7 @@
 
 import functools
 import tomllib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -11,7 +11,6 @@ import pandas as pd
 from baskin77.arrays import Matrix
 from baskin77.findings.columns import KWeights, ThresholdAt
 from baskin77.inference.studies import READINGS
-from baskin77.selection.estimates import composite_correlation
 from baskin77.selection.methods import ridge_trace
 from baskin77.selection.results import Selection
 from baskin77.selection.select import select
@@ -81,9 +80,8 @@ def worked_examples() -> list[Example]:
         "Appendix B": _appendix_b(),
         "Lindley's rule on Appendix B": _lindley(),
         "Appendix F": _appendix_f(),
-        "Lord and Novick's Table 13.4.2": _lord_novick(),
     }
-    return [Example(name, *row) for name, rows in examples.items() for row in rows]
+    return [Example._make([name, *row]) for name, rows in examples.items() for row in rows]
 
 
 def gorman_toman() -> Matrix:
@@ -94,24 +92,16 @@ def gorman_toman() -> Matrix:
 
 
 def _rows(
-    name: str, printed: str, computed: Any, of: Any = "", slack: Any = 0, note: str = ""
+    name: str, printed: str, computed: Any, of: Any = "", *, slack: Any = 0, note: str = ""
 ) -> Iterator[Row]:
     """A value agrees if it is within half of its last printed digit, plus the `slack`."""
-    texts = printed.split()
-    parts = (np.broadcast_to(part, len(texts)).tolist() for part in (computed, of, slack))
-    for text, value, label, extra in zip(texts, *parts, strict=True):
+    for cell in np.broadcast(printed.split(), computed, of, slack):
+        text, value, label, extra = (part.item() for part in cell)
         allowed = 0.5 * 10.0 ** -len(text.partition(".")[2]) + extra
         agrees = abs(float(text) - value) <= allowed + 1e-12
-        quantity, cause = f"{name}, {label}" if label else name, source("notes").get(note, "")
-        yield quantity, text, value, allowed, agrees, "" if agrees else cause
-
-
-def _from_rounded(function: Callable[[Any], Any], inputs: Any, units: Any) -> tuple[Any, Any]:
-    """A function of rounded inputs, and three SDs of the error that their rounding gives it."""
-    inputs = np.array(inputs, float)
-    value = np.array(function(inputs))
-    changes = [function(inputs + step) - value for step in np.eye(len(inputs)) * units]
-    return value, 3 * np.sqrt(np.square(changes).sum(axis=0) / 12)
+        quantity = f"{name}, {label}" if label else name
+        cause = "" if agrees else source("notes").get(note, "")
+        yield quantity, text, value, allowed, agrees, cause
 
 
 def _table1() -> Iterator[Row]:
@@ -150,7 +140,9 @@ def _appendix_a() -> Iterator[Row]:
     yield from _rows("Sum of reciprocals", table["reciprocal_sum"], (1 / values).sum())
     yield from _rows("Covariance of weights 5 and 6", table["covariance_5_6"], covariance)
     weights = ridge_trace(gorman_toman(), VARIABLES, 4).loc[0.25]
-    yield from _rows("Ridge weight at k = .25", table["weights"], weights, VARIABLES, GRAPH_READING)
+    yield from _rows(
+        "Ridge weight at k = .25", table["weights"], weights, VARIABLES, slack=GRAPH_READING
+    )
 
 
 def _regressions(second_y: float | None = None) -> tuple[list[Matrix], Matrix, Matrix]:
@@ -190,43 +182,18 @@ def _appendix_b() -> Iterator[Row]:
 def _lindley() -> Iterator[Row]:
     table, rss = source("appendix_b"), _regressions()[1]
     losses = rss - rss[0] + np.array([2, 1, 1, 0]) / 2 * np.sqrt(rss[0])
-    notes = "", "swap", "swap", "total"
-    for text, *row, note in zip(table["losses"].split(), losses, _MODELS, notes, strict=True):
-        yield from _rows("Loss", text, row[0], row[1], 0.05, note)  # he rounds the costs to .1
+    printed, notes = table["losses"].split(), ["", "swap", "swap", "total"]
+    for text, loss, model, note in zip(printed, losses, _MODELS, notes, strict=True):
+        yield from _rows("Loss", text, loss, model, slack=0.05, note=note)  # his costs are to .1
     yield from _rows("Predictor chosen", table["choice"], losses.argmin(), note="choice")
 
 
 def _appendix_f() -> Iterator[Row]:
-    table = source("appendix_f")
-    for name, function in (("mean", np.mean), ("variance", np.var)):
-        levels = zip(
-            ("low", "medium", "high"), table[name].split(), EIGENVALUES.values(), strict=True
-        )
-        for level, text, eigenvalues in levels:
-            value, slack = _from_rounded(function, eigenvalues, 0.01)
-            yield from _rows(f"The eigenvalues' {name}", text, value, level, slack)
-
-
-def _lord_novick() -> Iterator[Row]:
-    table = source("lord_novick")
-
-    def equation(kept: list[int], year: int, inputs: Matrix) -> Matrix:
-        both, sds = inputs[:25].reshape(5, 5), inputs[25:].reshape(2, 5)
-        halves = np.tril(both, -1), np.triu(both, 1)
-        covariances = [
-            ((np.eye(5) + half + half.T) * np.outer(sd, sd))[np.ix_([*kept, 4], [*kept, 4])]
-            for half, sd in zip(halves, sds, strict=True)
-        ]
-        own, other = covariances[year], covariances[1 - year]
-        weights = np.linalg.solve(own[:-1, :-1], own[-1, :-1])
-        return np.append(weights, [composite_correlation(weights, c) for c in (own, other)])
-
-    inputs, units = np.append(table["correlations"], table["sds"]), np.repeat([1e-4, 0.1], [25, 10])
-    for names, years in table["equations"].items():
-        kept = [table["variables"].index(name) for name in names.split()]
-        labels = [*(f"weight of {name}" for name in names.split()), "R", "cross-validated R"]
-        for year, printed in enumerate(years):
-            values, slack = _from_rounded(functools.partial(equation, kept, year), inputs, units)
-            yield from _rows(
-                f"{1959 + year}, {' + '.join(names.split())}", printed, values, labels, slack
-            )
+    """Each may be out by three SDs of the error that rounding ten eigenvalues gives it."""
+    table, eigenvalues = source("appendix_f"), np.array(list(EIGENVALUES.values()))
+    levels, slack = ["low", "medium", "high"], 3 * 0.01 / np.sqrt(12 * 10)
+    means, sds = eigenvalues.mean(axis=1), eigenvalues.std(axis=1)
+    yield from _rows("The eigenvalues' mean", table["mean"], means, levels, slack=slack)
+    yield from _rows(
+        "The eigenvalues' variance", table["variance"], sds**2, levels, slack=2 * sds * slack
+    )

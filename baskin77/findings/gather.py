@@ -9,9 +9,6 @@ from threadpoolctl import threadpool_limits
 
 from baskin77.arrays import Matrix
 from baskin77.engine.draws import Stream, generator
-from baskin77.engine.options import Options
-from baskin77.engine.workers import worker_count
-from baskin77.errors import InputError, valid_seed, whole_number
 from baskin77.findings import (
     cells,
     claim_numbers,
@@ -29,22 +26,19 @@ from baskin77.findings import (
 )
 from baskin77.findings.claims import ledger
 from baskin77.findings.columns import Answer
-from baskin77.findings.comparisons import TEXT_READINGS, under_each_reading
+from baskin77.findings.comparisons import under_each_reading
 from baskin77.findings.identities import Identity, identities
-from baskin77.inference.bank import OURS, Bank, bank_for
+from baskin77.inference.bank import OURS, Bank
 from baskin77.inference.long_run import Estimate, Scores, scores_of
-from baskin77.inference.prior import draw_studies, leaked_rho2
+from baskin77.inference.prior import draw_studies
 from baskin77.inference.slips import MOST_SLIPS, Screened, screen
 from baskin77.inference.studies import AS_MEANT
 from baskin77.inference.variants import HALF_ZERO
-from baskin77.inputs.cells import read_cells
 from baskin77.programs import other_listing
 from baskin77.study import printed
-from baskin77.study.cells import as_array, cell_keys
+from baskin77.study.cells import as_array
 from baskin77.study.design import DEFECTS, SIZES
 
-MIN_REPLAYS, MAX_REPLAYS = 40, 10_000
-LARGEST_CELL = 1e9
 LISTING_STUDIES = 32
 
 
@@ -83,31 +77,6 @@ class Findings(NamedTuple):
     claim_readings: list[in_print.ClaimReading]
     theory: list[theory.TheoryFigure]
     examples: list[examples.Example]
-
-
-def load(
-    tables: Any, replays: int, seed: int, workers: int | None, progress: bool
-) -> tuple[Matrix, Bank]:
-    """The tables as an array, and the bank for their rho^2."""
-    size, seed = whole_number("replays", replays, MIN_REPLAYS, MAX_REPLAYS), valid_seed(seed)
-    frame, place = (printed.tables(), "the tables") if tables is None else read_cells(tables)
-    values = as_array(frame)
-    unusable = ~(abs(values) < LARGEST_CELL)
-    if unusable.any():
-        name, n, method, metric = cell_keys()[np.argmax(unusable)]
-        raise InputError(
-            f"{place}: the cell for {name}, N={n}, {method}, {metric} is missing or impossibly "
-            f"large; an audit needs all {values.size:,}"
-        )
-    return values, bank_for(leaked_rho2(values), size, seed, worker_count(workers), progress)
-
-
-def place_of_reading(threshold_at: str, k_weights: str, forward_df: str) -> int:
-    read = Options(
-        ridge_threshold_at=threshold_at, ridge_k_weights=k_weights, forward_df=forward_df
-    )
-    ridge_reading = f"{read.ridge_threshold_at}/{read.ridge_k_weights}"
-    return TEXT_READINGS.index((ridge_reading, read.forward_df))
 
 
 @threadpool_limits.wrap(1)

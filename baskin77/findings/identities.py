@@ -39,18 +39,27 @@ def identities(cells: Matrix) -> list[Identity]:
             broken.setdefault((i, j), []).append(breach)
     rows = []
     for (i, j), breaches in broken.items():
-        counts = Counter(cell for breach in breaches for cell in breach.cells)
-        blamed = {
-            c
-            for b in breaches
-            for c in b.cells
-            if counts[c] == max(map(counts.__getitem__, b.cells))
-        }
-        for method, metric in sorted(blamed):
-            rules = ", ".join(b.rule for b in breaches if (method, metric) in b.cells)
-            place = table_number(metric, SIZES[j]), POPULATIONS[i], SIZES[j], method, metric
-            rows.append(Identity(*place, cells[i, j, CELLS.index((method, metric))], rules))
+        for method, metric in sorted(_blamed(breaches)):
+            row = Identity(
+                table=table_number(metric, SIZES[j]),
+                population=POPULATIONS[i],
+                n=SIZES[j],
+                method=method,
+                metric=metric,
+                printed=cells[i, j, CELLS.index((method, metric))],
+                rules=", ".join(each.rule for each in breaches if (method, metric) in each.cells),
+            )
+            rows.append(row)
     return rows
+
+
+def _blamed(breaches: list[_Breach]) -> set[tuple[str, str]]:
+    counts = Counter(cell for breach in breaches for cell in breach.cells)
+    blamed = set()
+    for breach in breaches:
+        most = max(counts[cell] for cell in breach.cells)
+        blamed |= {cell for cell in breach.cells if counts[cell] == most}
+    return blamed
 
 
 def _breaches(cells: Matrix) -> Iterator[_Breach]:
@@ -74,14 +83,13 @@ def _breaches(cells: Matrix) -> Iterator[_Breach]:
     for method in METHODS:
         i1, i2, mse = ((method, metric) for metric in ("i1", "i2", "mse"))
         undo = 2 if method == "bayes2" else 1  # `bayes2-alias` halves its I2
-        excess = (
-            least * (1 / (undo * high[i2]) - 1),
-            most * (1 / np.maximum(undo * low[i2], 1e-9) - 1),
-        )
-        yield _Breach("validities", [i1, i2], high[i1] < 1 - excess[1] / (1 - most))
+        # The error that wrong weights add to a prediction, at its least and at its most
+        least_excess = least * (1 / (undo * high[i2]) - 1)
+        most_excess = most * (1 / np.maximum(undo * low[i2], 1e-9) - 1)
+        yield _Breach("validities", [i1, i2], high[i1] < 1 - most_excess / (1 - most))
         if method != "bayes2":
-            too_small = excess[1] < (eigenvalues[:, -1:] - 0.005) * low[mse]
-            too_large = excess[0] > (eigenvalues[:, :1] + 0.005) * high[mse]
+            too_small = most_excess < (eigenvalues[:, -1:] - 0.005) * low[mse]
+            too_large = least_excess > (eigenvalues[:, :1] + 0.005) * high[mse]
             yield _Breach("eigenvalues", [i2, mse], too_small | too_large)
 
     for bayes in (("bayes1", "cost1"), ("bayes2", "cost2")):

@@ -82,21 +82,18 @@ def forward_is_best(matrix: Matrix) -> Outcome:
     forward = [step.statistics["r2"] for step in result["forward"].steps]
     best = [step.statistics["r2"] for step in result["cp"].steps[1:]]
     at = int(np.argmax(np.subtract(best, forward)))
-    return [best[at] - forward[at] < 1e-9], {
-        "size": at + 1,
-        "forward": forward[at],
-        "best": best[at],
-    }
+    figures = {"size": at + 1, "forward": forward[at], "best": best[at]}
+    return [best[at] - forward[at] < 1e-9], figures
 
 
 def stopping_leaves_nothing(populations: Matrix, seed: int, n: int = 25) -> Outcome:
     """Read of the usual sample, and of every sample. With no price, Cost 2 is the RSS."""
     rows = simulate_samples(list(populations), n=n, method="forward,full", cost2=0, seed=seed)
-    (rss, full), (kept, _) = (
-        rows[name].to_numpy().reshape(-1, 2).T for name in ("cost2", "predictors")
-    )
-    left, df = np.maximum(PREDICTORS - kept, 1), n - PREDICTORS - 1
-    share = float(np.mean(fdtrc(left, df, (rss - full) / left / (full / df)) < 0.05))
+    forward, full = (rows[rows["method"] == name] for name in ("forward", "full"))
+    left_out = np.maximum(PREDICTORS - forward["predictors"].to_numpy(), 1)
+    df = n - PREDICTORS - 1
+    f = (forward["cost2"].to_numpy() / full["cost2"].to_numpy() - 1) * df / left_out
+    share = float(np.mean(fdtrc(left_out, df, f) < 0.05))
     return [share < 0.5, share == 0], {"share": share}
 
 
@@ -126,10 +123,4 @@ def ridge_has_less_error() -> Outcome:
         return float(variance + rho2 / values[0] * (k / (values[0] + k)) ** 2)
 
     start, least, end = map(error, (0, 0.1, 1))
-    return [end <= start], {
-        "rho2": rho2,
-        "n": n,
-        "start": start,
-        "least": least,
-        "end": end,
-    }
+    return [end <= start], {"rho2": rho2, "n": n, "start": start, "least": least, "end": end}

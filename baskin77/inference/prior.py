@@ -77,6 +77,7 @@ def with_validities(
     # His high intercorrelations all but break their band, so half the studies may break these.
     leeway = np.maximum(rng.uniform(-_LEEWAY, _LEEWAY, (count, 1, 1)), 0)
     for name, leaked in zip(POPULATIONS, rho2, strict=True):
+        # Arrays are by study, try and predictor.
         levels = np.tile(["LMH".index(level) for level in bands.VALIDITY_BANDS[name]], (count, 1))
         levels = np.where(in_order, levels, rng.permuted(levels, axis=1))[:, None]
         low, high = np.array([*bands.BANDS.values()]).T[:, levels] + [-leeway, leeway]
@@ -85,18 +86,26 @@ def with_validities(
         centre = np.where(typical, usual, low + (high - low) * within)
         scatter = rng.random(centre.shape) - 0.5
         scatter *= abs(2 * scatter) ** rng.uniform(-0.5, 1, (count, 1, 1))  # two-humped to peaked
+
         # The leak is the product of two cells of three decimals, the smaller about 2 (1 - rho^2).
         jitter = np.hypot(0.003, 0.0002 / (1 - leaked)) * rng.normal(size=(count, 1))
         target = 1 - (1 - leaked) * np.exp(jitter)
         inverse = np.linalg.inv(predictors[name[0]])
-        a, b = np.vecdot(scatter @ inverse, np.array([scatter, centre]))
-        gap = target - np.vecdot(centre @ inverse, centre)
-        width = (np.sqrt(np.maximum(b * b + a * gap, 0)) - b) / a
-        free = np.clip(centre + rng.uniform(0.05, 0.4, (*gap.shape, 1)) * scatter, low, high)
-        found = np.where(typical, free, centre + width[..., None] * scatter)
+        width = _width(centre, scatter, inverse, target)
+        free = np.clip(centre + rng.uniform(0.05, 0.4, width.shape) * scatter, low, high)
+        found = np.where(typical, free, centre + width * scatter)
         scale = np.sqrt(target / np.vecdot(found @ inverse, found))
         found *= scale[..., None]
+
         beyond = np.maximum(np.maximum(low - found, found - high).max(axis=-1), 0)
         best = (beyond + abs(scale - 1).round(3)).argmin(axis=1)
         populations.append(bordered(predictors[name[0]], found[np.arange(count), best]))
     return np.stack(populations, axis=1)
+
+
+def _width(centre: Matrix, scatter: Matrix, inverse: Matrix, rho2: Matrix) -> Matrix:
+    """The multiple of the scatter that gives this rho^2, which is a quadratic in it."""
+    square, cross = np.vecdot(scatter @ inverse, np.array([scatter, centre]))
+    gap = rho2 - np.vecdot(centre @ inverse, centre)
+    root = np.sqrt(np.maximum(cross * cross + square * gap, 0))
+    return ((root - cross) / square)[..., None]

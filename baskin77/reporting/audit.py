@@ -2,24 +2,34 @@
 
 import difflib
 import functools
+import operator
 import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
+import numpy as np
 import pandas as pd
 
-from baskin77.errors import InputError, names
+from baskin77.arrays import Matrix
+from baskin77.engine.workers import worker_count
+from baskin77.errors import InputError, names, valid_seed, whole_number
 from baskin77.findings import gather
 from baskin77.findings.claims import ledger
 from baskin77.findings.gather import Findings
+from baskin77.inference.bank import Bank, bank_for
+from baskin77.inference.prior import leaked_rho2
+from baskin77.inputs.cells import read_cells
 from baskin77.programs.other_listing import edited_files
 from baskin77.reporting import claims, evidence, summary
 from baskin77.reporting.labels import cell_name
-from baskin77.study.cells import cell_keys
+from baskin77.study import printed
+from baskin77.study.cells import as_array, cell_keys
 from baskin77.study.design import DEFAULT_SEED, REPLAYS, table_number
 from legacy import listing as ledgers
 
+MIN_REPLAYS, MAX_REPLAYS = 40, 10_000
+LARGEST_CELL = 1e9
 # Each table's row type, whose fields are its columns
 TABLES = {
     name: get_args(kind)[0]
@@ -68,8 +78,8 @@ class Audit:
     def _records(self, table: str, asked: Iterable[str] = ()) -> list[dict[str, Any]]:
         rows = getattr(self.findings, table)
         if wanted := set(asked) - {"ridge", "claims"}:
-            is_cell = TABLES[table]._fields[0] == "table"
-            rows = [row for row in rows if (cell_name(row) if is_cell else row[0]) in wanted]
+            name_of = cell_name if TABLES[table]._fields[0] == "table" else operator.itemgetter(0)
+            rows = [row for row in rows if name_of(row) in wanted]
         return [
             {k: str(v) if isinstance(v, str) else v for k, v in row._asdict().items()}
             for row in rows
@@ -140,9 +150,26 @@ def audit(
         if not isinstance(listing, str | os.PathLike):
             raise InputError(f"the listing must be a folder, not {listing!r}")
         edited_files(Path(listing))  # refuse a wrong folder before the work starts
-    cells, bank = gather.load(tables, replays, seed, workers, progress)
+    cells, bank = load(tables, replays, seed, workers, progress)
     tried = [] if listing is None else [gather.try_listing(Path(listing), cells, bank, progress)]
     return Audit(gather.gather(cells, bank, tried), asked)
+
+
+def load(
+    tables: Any, replays: int, seed: int, workers: int | None, progress: bool
+) -> tuple[Matrix, Bank]:
+    """The tables as an array, and the bank for their rho^2."""
+    size, seed = whole_number("replays", replays, MIN_REPLAYS, MAX_REPLAYS), valid_seed(seed)
+    frame, place = (printed.tables(), "the tables") if tables is None else read_cells(tables)
+    values = as_array(frame)
+    unusable = ~(abs(values) < LARGEST_CELL)
+    if unusable.any():
+        name, n, method, metric = cell_keys()[np.argmax(unusable)]
+        raise InputError(
+            f"{place}: the cell for {name}, N={n}, {method}, {metric} is missing or impossibly "
+            f"large; an audit needs all {values.size:,}"
+        )
+    return values, bank_for(leaked_rho2(values), size, seed, worker_count(workers), progress)
 
 
 def _resolved(typed: list[str]) -> list[str]:

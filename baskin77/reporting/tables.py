@@ -65,15 +65,24 @@ def tables(
         raise InputError("a reading of his text changes only the corrected tables; add --corrected")
     cells = printed.tables(bool(errata))
     if corrected:
-        from baskin77.findings import gather  # the engine is slow to import
-
-        place = gather.place_of_reading(*reading)
-        values, bank = gather.load(None, replays, seed, workers, progress)
-        rows = pd.DataFrame(gather.corrected_cells(values, bank, place))
-        rows = rows.drop(columns=["table", "printed", "programmed"])
+        rows = _corrected(reading, replays=replays, seed=seed, workers=workers, progress=progress)
         cells = cells[KEYS].merge(rows.rename(columns={"corrected": "value"}))
     chosen = [number in wanted for number in map(table_number, cells["metric"], cells["n"])]
     return cells[chosen].reset_index(drop=True)
+
+
+def _corrected(reading: tuple[str, str, str], **bank_options: Any) -> pd.DataFrame:
+    from baskin77.engine.options import Options  # the engine is slow to import
+    from baskin77.findings.comparisons import TEXT_READINGS
+    from baskin77.findings.gather import corrected_cells
+    from baskin77.reporting.audit import load
+
+    threshold_at, k_weights, df = reading
+    read = Options(ridge_threshold_at=threshold_at, ridge_k_weights=k_weights, forward_df=df)
+    ridge = f"{read.ridge_threshold_at}/{read.ridge_k_weights}"
+    values, bank = load(None, **bank_options)
+    rows = corrected_cells(values, bank, TEXT_READINGS.index((ridge, read.forward_df)))
+    return pd.DataFrame(rows).drop(columns=["table", "printed", "programmed"])
 
 
 def _numbers(typed: list[str]) -> set[str]:

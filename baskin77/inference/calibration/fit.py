@@ -41,6 +41,7 @@ def fit(
     sizes: Sequence[int],
     printed: Matrix,
     seed: int,
+    *,
     workers: int | None = None,
     tick: Callable[[], Any] = lambda: None,
 ) -> Fit:
@@ -54,17 +55,15 @@ def fit(
 
     def alone(i: int) -> Guess:
         name, target = names[i], targets[i]
-        rng, rho2 = (
-            generator(seed, Stream.CALIBRATION, 0, POPULATIONS.index(name)),
-            float(leaked_rho2(printed[i], sizes)),
-        )
+        rng = generator(seed, Stream.CALIBRATION, 0, POPULATIONS.index(name))
+        rho2 = float(leaked_rho2(printed[i], sizes))
         guesses = Guess.random(name, matrices[name[0]], rho2, DRAWS, rng)
         covariance = medium.covariance([guesses[0].population])
         loose = np.linalg.inv(with_slack(covariance, 1))
         guesses.sort(key=lambda g: _misfit([g], target - rough.cells(g.population), loose)[0])
         precision = np.linalg.inv(with_slack(medium.covariance([guesses[0].population]), 3 * SLACK))
         found = [
-            _descend([guess], target, precision, (medium, rough), error, ROUNDS, map)
+            _descend([guess], target, precision, models=(medium, rough), error=error, rounds=ROUNDS)
             for guess in guesses[:STARTS]
         ]
         tick()
@@ -78,7 +77,14 @@ def fit(
         covariance = with_slack(fine.covariance([g.population for g in guesses]), SLACK)
         precision = np.linalg.inv(covariance)
         best = _descend(
-            guesses, targets.ravel(), precision, (fine, medium), error, JOINT_ROUNDS, threaded, tick
+            guesses,
+            targets.ravel(),
+            precision,
+            models=(fine, medium),
+            error=error,
+            rounds=JOINT_ROUNDS,
+            each=threaded,
+            tick=tick,
         )
     return Fit(
         [with_criterion(g.name, g.predictors, g.validities.round(4)) for g in best.guesses],
@@ -99,10 +105,11 @@ def _descend(
     guesses: list[Guess],
     target: Matrix,
     precision: Matrix,
+    *,
     models: tuple[Model, Model],
     error: float,
     rounds: int,
-    each: Callable[..., Iterable[Any]],
+    each: Callable[..., Iterable[Any]] = map,
     tick: Callable[[], Any] = lambda: None,
 ) -> _State:
     """Damped Gauss-Newton. The first model gives the cells, and the cheaper second their slopes."""
@@ -110,7 +117,8 @@ def _descend(
     def judged(guesses: list[Guess]) -> _State:
         cells = each(lambda guess: models[0].cells(guess.population), guesses)
         residuals = target - np.concatenate(list(cells))
-        return _State(guesses, residuals, *_misfit(guesses, residuals, precision))
+        misfit, used, kept_precision = _misfit(guesses, residuals, precision)
+        return _State(guesses, residuals, misfit, used, kept_precision)
 
     def slopes(guess: Guess) -> tuple[Matrix, Matrix]:
         near = [guess, *map(guess.moved, PROBE * error * np.eye(PREDICTORS))]

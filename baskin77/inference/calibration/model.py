@@ -1,5 +1,6 @@
 """What tables a set of populations would give: each cell's mean, and the cells' covariance."""
 
+import functools
 from collections.abc import Sequence
 
 import numpy as np
@@ -23,10 +24,9 @@ class Model:
     """The study on fixed random numbers, so that its cells change smoothly with a population."""
 
     def __init__(self, sizes: Sequence[int], samples: int, seed: int):
-        self.samples, self._key = samples, (seed, Stream.CALIBRATION, samples)
-        self._draws = {
-            n: bartlett(generator(*self._key, n), PREDICTORS + 1, n, samples) for n in sizes
-        }
+        self.samples = samples
+        self._generator = functools.partial(generator, seed, Stream.CALIBRATION, samples)
+        self._draws = {n: bartlett(self._generator(n), PREDICTORS + 1, n, samples) for n in sizes}
 
     def cells(self, population: Population) -> Matrix:
         """The expected cells, by size and then cell, in one row."""
@@ -40,7 +40,7 @@ class Model:
         The populations shared their random numbers. How alike that made their errors depends on
         the order of their predictors, which is unknown, so each batch takes a new order.
         """
-        rng, by_size = generator(*self._key), []
+        rng, by_size = self._generator(), []
         for n, drawn in self._draws.items():
             parts = []
             for part in np.array_split(drawn, max(self.samples // _BATCH, 1)):
