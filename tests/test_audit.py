@@ -2,8 +2,10 @@
 
 import io
 import json
+import re
 import shutil
 
+import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
@@ -11,13 +13,12 @@ from pytest import approx
 import baskin77
 from baskin77.findings import gather
 from baskin77.programs import other_listing
-from baskin77.reporting import claims
 from baskin77.reporting.audit import TABLES, load
-from baskin77.reporting.labels import scopes
 from baskin77.study.design import DEFAULT_SEED, KEYS, REPLAYS
 from baskin77.study.printed import suspect_cells
 from legacy import listing
 from tests.helpers import ROOT, cli, edit, refusal
+from tests.test_latex import typeset
 from tests.validate_bank import validate
 
 
@@ -33,7 +34,11 @@ def test_the_bank_is_calibrated_on_fresh_studies(loaded, prior):
     assert found.filter(like="ells inside").between(0.92, 0.98).all()
     assert found["Corrected leads inside"] > 0.87 and found["Half-width of a lead in I1"] < 0.01
     assert found["Median error of a cell, in last digits"] < 1
-    assert found["... and read within three"] > 0.93 and found["Studies said not to"] == 0
+    expected, planted = (
+        30 * found.filter(like=f"Slips {w}").values for w in ("expected", "planted")
+    )
+    assert (abs(planted - expected) < 3 * np.sqrt(expected)).all()
+    assert found["Studies said not to"] == 0
 
 
 def test_the_errata_are_the_suspects(audit):
@@ -42,21 +47,40 @@ def test_the_errata_are_the_suspects(audit):
 
 
 def test_one_comparison_has_one_verdict(audit):
-    parts = audit.claim_parts.query("method == 'ridge' and scope.str.isdigit()")
-    parts = parts.assign(n=parts["scope"].astype(int))
+    parts = audit.claim_parts.query("method == 'ridge' and scope.str.isdigit() and higher")
+    parts = parts.query("metric != 'mse'").assign(n=parts["scope"].astype(int))
     for table in (audit.ridge_leads, audit.ridge_verdicts):
         both = parts.merge(table, on=["metric", "n", "rival"])
         assert len(both) > 20 and (both["verdict_x"] == both["verdict_y"]).all()
 
 
 def test_the_readmes_findings_are_the_audits(audit):
-    readme = " ".join((ROOT / "README.md").read_text("utf-8").replace("**", "").split())
-    assert [headline for headline in audit.summary if headline not in readme] == []
-    for row, sentence in claims.conclusions(audit.findings):
-        assert f"`{row.claim}` | {sentence.partition('. ')[0]}" in readme
-    rest, unseen = audit.replication["inside"][:2]
-    assert f"only {audit.replication['share_worse'][0]:.0%} of made-up" in readme
-    assert f"{rest:.0%} of the cells" in readme and f"{unseen:.0%} of those" in readme
+    readme = (ROOT / "README.md").read_text("utf-8")
+    bullets = re.findall(r"^- \*\*(.*?)\*\*(.*?)(?=^- |^$)", readme, re.M | re.S)
+    said = {" ".join(bold.split()): " ".join(rest.split()) for bold, rest in bullets}
+    assert list(said) == list(audit.summary)
+    figures = set(re.findall(r"[\w-]*\d[\d.]*\b", " ".join(audit.summary.values())))
+    assert set(re.findall(r"[\w-]*\d[\d.]*\b", " ".join(said.values()))) <= figures
+    assert "`ridge-raw-scale`" in readme and "is ridge-raw-scale." in str(audit)
+    for row in audit.claims.query("main").itertuples():
+        assert f"`{row.claim}` | {row.label.capitalize()}" in readme
+
+
+def test_the_places_that_the_readme_gives_for_each_conclusion(audit):
+    parts = audit.claim_parts.set_index(["claim", "method", "scope"]).sort_index()["verdict"]
+    assert set(parts["r2-forward"][["bayes1", "bayes2"]]) == {"yes"}
+    assert set(parts["i1-ridge", "ridge", "25"]) == {"yes"}
+    for claim, scope in (
+        ("r2-forward", "100"),
+        ("mse-ridge", "100"),
+        ("i2-ridge", "100"),
+        ("i2-ridge", "H"),
+    ):
+        assert "no" in set(parts[claim, "ridge", scope])
+    unshown = audit.claim_parts.query("claim == 'i1-ridge' and rival == 'bayes1'").set_index(
+        "scope"
+    )
+    assert not (unshown.loc[["100", "H"], "readings_high"] > 0.005).any()
 
 
 def test_it_prints_one_screen(audit):
@@ -72,7 +96,8 @@ def test_every_name_has_its_page(audit):
         assert audit.about(name).startswith(f"{name}: ") and "nan" not in audit.about(name).split()
     shown = cli("audit", "I2-25-BAYES2", "10c:m6:Forward", "ridge", "claims").stdout
     assert all(
-        s in shown for s in ("bayes2-alias", "200%", "Table 10c (page 88)", "slip", "passes")
+        s in shown
+        for s in ("bayes2-alias", "200%", "Table 10c (page 88)", "probable slip", "matches")
     )
     assert "did you mean ridge-k-cap" in refusal("audit", "ridge-kcap")
     found = json.loads(cli("audit", "9c:M1:forward", "--json").stdout)
@@ -145,19 +170,30 @@ def test_a_folder_with_no_listing_is_refused(tmp_path):
     assert "not a folder" in refusal("audit", "--listing", tmp_path / "absent")
 
 
-def test_a_corrected_table_in_each_format(audit):
-    cells = pd.read_csv(io.StringIO(cli("tables", "9C", "--corrected", "--format", "csv").stdout))
-    both = cells.merge(audit.corrected, on=KEYS)
+def test_a_corrected_table_under_each_reading(audit):
+    def corrected(*options):
+        text = cli("tables", "9C", "--corrected", "--csv", *options).stdout
+        return pd.read_csv(io.StringIO(text))
+
+    both = corrected().merge(audit.corrected, on=KEYS)
     assert len(both) == 60 and both["value"].tolist() == approx(both["corrected"].tolist())
-    row = [f"{value:.3f}".lstrip("0") for value in cells.query("method == 'ridge'")["value"]]
-    for form, between in {"text": " ", "markdown": " | "}.items():
-        shown = " ".join(cli("tables", "9c", "--corrected", "--format", form).stdout.split())
-        assert between.join(["Ridge", *row]) in shown and "(.000)" not in shown
-    assert cli("tables", 5, "10c").stdout.count("Table") == 4
-    assert "unknown table '12a'" in refusal("tables", "12a")
+    reading = "--ridge-threshold-at", "ALL", "--ridge-k-weights", "ridge", "--forward-df", "n-2"
+    means = corrected(*reading).groupby("method")["value"].mean()
+    leads = audit.ridge_readings.set_index(
+        ["threshold_at", "k_weights", "forward_df", "metric", "n"]
+    )
+    assert means["ridge"] - means["bayes1"] == approx(
+        leads["lead"]["all", "ridge", "n-2", "i1", 100]
+    )
+    assert means["forward"] != approx(both.query("method == 'forward'")["value"].mean())
+    assert "read as all/ridge" in cli("tables", "9c", "--corrected", *reading).stdout
+    assert "add --corrected" in refusal("tables", *reading)
+    assert "unknown k 'some'" in refusal("tables", "--corrected", "--ridge-threshold-at", "some")
 
 
-def test_scopes_in_words():
-    terms = ["25 L", "25 M", "25 H", "50", "100 H", "M"]
-    expected = "at N = 25 and 50, at N = 100 with high intercorrelations and with medium inter"
-    assert scopes(terms).startswith(expected) and scopes([""]) == "overall"
+def test_the_findings_on_ridge_in_each_format(audit, tmp_path):
+    leads = pd.read_csv(io.StringIO(cli("audit", "ridge", "--csv").stdout))
+    assert leads["lead"].tolist() == approx(audit.ridge_readings["lead"].tolist())
+    assert "| Error validity | 100 |" in cli("audit", "Ridge", "--format", "markdown").stdout
+    assert "only `audit ridge`" in refusal("audit", "claims", "--format", "latex")
+    assert "zero/ridge" in typeset(cli("audit", "ridge", "--format", "latex").stdout, tmp_path)

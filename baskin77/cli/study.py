@@ -48,7 +48,9 @@ def tables(form: str | None, csv: bool, **rest: Any) -> None:
     if form == "csv":
         print_csv(cells)
         return
-    reading = {name: rest[name] for name in ("ridge_threshold_at", "ridge_k_weights", "forward_df")}
+    reading = {
+        name: rest[name].lower() for name in ("ridge_threshold_at", "ridge_k_weights", "forward_df")
+    }
     footnote = corrected_note(**reading) if rest["corrected"] else ""
     click.echo(laid_out(cells, form, footnote), nl=False)
     if rest["errata"] and form != "latex":  # where each table has its own

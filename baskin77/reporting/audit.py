@@ -23,6 +23,7 @@ from baskin77.inputs.cells import read_cells
 from baskin77.programs.other_listing import edited_files
 from baskin77.reporting import claims, evidence, summary
 from baskin77.reporting.labels import cell_name
+from baskin77.reporting.rows import rows
 from baskin77.study import printed
 from baskin77.study.cells import as_array, cell_keys
 from baskin77.study.design import DEFAULT_SEED, REPLAYS, table_number
@@ -60,7 +61,7 @@ class Audit:
     @property
     def conclusions(self) -> dict[str, str]:
         """Our verdict on each of his five conclusions."""
-        mains = [row for row in self.findings.claims if row.main]
+        mains = rows(self.findings.claims, main=True)
         return {row.topic: claims.verdict(self.findings, row) for row in mains}
 
     def about(self, name: str) -> str:
@@ -76,13 +77,13 @@ class Audit:
         return words | scalars | {name: self._records(name, self._asked) for name in TABLES}
 
     def _records(self, table: str, asked: Iterable[str] = ()) -> list[dict[str, Any]]:
-        rows = getattr(self.findings, table)
+        chosen = getattr(self.findings, table)
         if wanted := set(asked) - {"ridge", "claims"}:
             name_of = cell_name if TABLES[table]._fields[0] == "table" else operator.itemgetter(0)
-            rows = [row for row in rows if name_of(row) in wanted]
+            chosen = [row for row in chosen if name_of(row) in wanted]
         return [
             {k: str(v) if isinstance(v, str) else v for k, v in row._asdict().items()}
-            for row in rows
+            for row in chosen
         ]
 
     def __getattr__(self, name: str) -> Any:
@@ -103,8 +104,8 @@ class Audit:
         return f"<Audit: reproduces {found.reproduces}; {len(found.suspects)} suspect cells>"
 
     def _repr_html_(self) -> str:
-        rows = pd.Series(self.summary | self.conclusions, name="")
-        return str(rows.to_frame().to_html())
+        answers = pd.Series(self.summary | self.conclusions, name="")
+        return str(answers.to_frame().to_html())
 
 
 def audit(

@@ -11,6 +11,7 @@ from baskin77.findings.comparisons import Verdict
 from baskin77.findings.gather import Findings
 from baskin77.findings.labels import Judgement, Label
 from baskin77.reporting.labels import LABELS, as_printed, in_text, scopes, sound_decimals, span
+from baskin77.reporting.rows import one, rows
 
 MEANINGS = {
     Label.HOLDS: "Corrected, it goes his way under every reading of his text.",
@@ -36,7 +37,7 @@ FIGURES = {
     "correlation": "Correlation of the two leads",
 }
 _NOT_PERCENTAGES = ("narrowest mean", "narrowest", "widest", "correlation")
-_OUTCOMES = {Verdict.YES: "holds", Verdict.NO: "fails", Verdict.UNDECIDED: "is too close to call"}
+_OUTCOMES = {Verdict.YES: "holds", Verdict.NO: "fails", Verdict.UNDECIDED: "too close to call"}
 _SIZES = {
     Verdict.YES: "near his figure under every reading",
     Verdict.NO: "far from his figure under every reading",
@@ -47,8 +48,11 @@ Fact = tuple[str, str]  # a heading and its text
 
 def verdict(found: Findings, row: Judgement) -> str:
     """A claim's label, and then its facts as sentences."""
-    sentences = [f"{heading}: {text}." for heading, text in facts(found, row)]
-    return " ".join([f"{label(row).capitalize()}.", *sentences])
+    said = dict(facts(found, row))
+    defect = said.pop("Defect", "")
+    cause = f" of {defect}" if row.label == Label.ARTEFACT else ""
+    sentences = [f"{heading}: {text}." for heading, text in said.items()]
+    return " ".join([f"{label(row).capitalize()}{cause}.", *sentences])
 
 
 def label(row: Judgement) -> str:
@@ -57,9 +61,9 @@ def label(row: Judgement) -> str:
 
 def facts(found: Findings, row: Judgement) -> Iterator[Fact]:
     """Why a claim has its label."""
-    (claim,) = (claim for claim in ledger() if claim.id == row.claim)
+    claim = one(ledger(), id=row.claim)
     if claim.kind == "theory":
-        figures = {each.quantity: each.value for each in found.theory if each.claim == claim.id}
+        figures = {each.quantity: each.value for each in rows(found.theory, claim=claim.id)}
         yield "Evidence", claim.evidence.format_map(figures).removesuffix(".")
         return
     if row.follows != Answer.YES:
@@ -69,7 +73,7 @@ def facts(found: Findings, row: Judgement) -> Iterator[Fact]:
     elif found.reproduces == Answer.NO:
         yield "Corrected", "unknown, since the tables do not reproduce"
     else:
-        yield from _corrected(row, [part for part in found.claim_parts if part.claim == claim.id])
+        yield from _corrected(row, rows(found.claim_parts, claim=claim.id))
 
 
 def four_figures(row: ClaimFigure) -> tuple[str, str, str, str, str]:
@@ -95,7 +99,7 @@ def four_figures(row: ClaimFigure) -> tuple[str, str, str, str, str]:
 def _in_print(found: Findings, row: Judgement) -> str:
     if row.follows == Answer.CANNOT_TELL:
         return "not printed"
-    bases = {each.base for each in found.claim_readings if each.claim == row.claim and each.matches}
+    bases = {each.base for each in rows(found.claim_readings, claim=row.claim, matches=True)}
     if not row.misworded:
         return "it fails"
     how = "a percentage of the other method's score" if OTHER_BASE in bases else "a ratio"
@@ -103,14 +107,15 @@ def _in_print(found: Findings, row: Judgement) -> str:
 
 
 def _corrected(row: Judgement, parts: list[ClaimPart]) -> Iterator[Fact]:
-    if len(parts) > 1 and row.kind != "percent" and row.direction != Verdict.YES:
+    by_place = len(parts) > 1 and row.kind != "percent" and row.direction != Verdict.YES
+    if by_place:
         yield from _places(parts)
     if row.direction == Verdict.DEPENDS:
-        yield "Kindest reading", f"it {_OUTCOMES[row.kindest]}"
-        yield "Harshest", f"it {_OUTCOMES[row.harshest]}"
+        yield "Kindest reading", _OUTCOMES[row.kindest]
+        yield "Harshest", _OUTCOMES[row.harshest]
     elif row.direction == Verdict.UNDECIDED:
         yield "The difference", row.doubt
-    elif len(parts) < 2 or row.kind == "percent" or row.direction == Verdict.YES:
+    elif not by_place:
         yield "Direction", f"{_OUTCOMES[row.direction]} under every reading"
     if row.size in _SIZES:
         yield "Size", _SIZES[Verdict(row.size)]
@@ -122,7 +127,7 @@ def _places(parts: list[ClaimPart]) -> Iterator[Fact]:
     """Where a claim over several cases holds, and where it fails, under every reading."""
     terms = list(dict.fromkeys(part.scope for part in parts))
     unproved = [part for part in parts if part.verdict != Verdict.YES]
-    failing = [part for part in parts if part.verdict == Verdict.NO]
+    failing = rows(parts, verdict=Verdict.NO)
     holds = [term for term in terms if term not in {part.scope for part in unproved}]
     fails = [term for term in terms if term in {part.scope for part in failing}]
     always = [part for part in parts if _pair(part) not in set(map(_pair, unproved))]
@@ -146,7 +151,7 @@ def _pairs(some: list[ClaimPart], parts: list[ClaimPart]) -> str:
     several = len({part.metric for part in parts}) > 1
     phrases: dict[tuple[str, str], list[str]] = {}
     for method, metric in dict.fromkeys((part.method, part.metric) for part in some):
-        own = [part.rival for part in some if (part.method, part.metric) == (method, metric)]
+        own = [part.rival for part in rows(some, method=method, metric=metric)]
         measure = f" in {LABELS[metric]}" if several else ""
         phrases.setdefault((listed(map(in_text, dict.fromkeys(own))), measure), []).append(method)
     return ", ".join(

@@ -11,10 +11,11 @@ from baskin77.findings.ridge import EVERY_RIVAL
 from baskin77.inference.variants import HALF_ZERO
 from baskin77.reporting.grids import Grid
 from baskin77.reporting.labels import LABELS, MEASURES, as_printed, at_sizes, signed, span
-from baskin77.reporting.rows import rows
-from baskin77.study.design import POPULATIONS, SIZES
+from baskin77.reporting.rows import grouped, rows
+from baskin77.study.design import SIZES
 
 _LEAD = "Above zero, ridge is better."
+_VALIDITIES = ("i1", "i2")
 _STANDINGS = {Verdict.YES: "best", Verdict.NO: "beaten"}
 _FITS = {
     "ridge as programmed": "Ridge as he ran it",
@@ -44,12 +45,9 @@ def standing(found: Findings) -> tuple[str, str]:
     sentences = []
     if any(row.verdict not in _STANDINGS for row in leads):
         sentences.append("Elsewhere the answer depends on how his rule is read, or is too close.")
-    validities = [row for row in found.ridge_populations if row.metric != "mse"]
-    large = rows(validities, n=SIZES[-1])
+    large = grouped(rows(found.ridge_populations, metric=_VALIDITIES, n=SIZES[-1]), "population")
     places = {
-        word: [
-            p for p in POPULATIONS if {r.verdict for r in rows(large, population=p)} == {verdict}
-        ]
+        word: [name for name, own in large.items() if all(row.verdict == verdict for row in own)]
         for verdict, word in _STANDINGS.items()
     }
     if said := [f"{word} in {listed(names)}" for word, names in places.items() if names]:
@@ -60,7 +58,7 @@ def standing(found: Findings) -> tuple[str, str]:
 
 
 def causes(found: Findings) -> tuple[str, str]:
-    steps = [row for row in found.ridge_steps if row.metric != "mse"]  # the two validities
+    steps = rows(found.ridge_steps, metric=_VALIDITIES)
     helps = [n for n in SIZES if all(row.low > 0 for row in rows(steps, step="shrinking", n=n))]
     hurts = [n for n in SIZES if all(row.high < 0 for row in rows(steps, step="dropping", n=n))]
     clauses = [f"shrinking the weights helps {at_sizes(helps)}"] if helps else []
@@ -82,13 +80,10 @@ def extension(found: Findings) -> tuple[str, str]:
         return "Our extension: ridge that drops nothing is nowhere clearly the best method.", ""
     headline = f"Our extension: ridge that drops nothing beats his methods and the lasso {where}."
     sparse = rows(own, weights=HALF_ZERO)
-    if all(row.verdict == Verdict.YES for row in sparse):
-        return headline, "It still beats his methods with half of the true weights set to zero."
-    halved = max(row.lead for row in sparse) < max(row.lead for row in own) / 2
-    return (
-        headline,
-        "With half of the true weights set to zero, most of that lead goes." if halved else "",
-    )
+    his_lead = sum(row.lead for row in rows(own, weights=HIS_WEIGHTS))
+    if sum(row.lead for row in sparse) < his_lead / 2:
+        return headline, "With half of the true weights set to zero, most of that lead goes."
+    return headline, "With half of the true weights set to zero, most of that lead stays."
 
 
 def ran_as_least_squares(found: Findings) -> bool:
@@ -182,7 +177,7 @@ def _by_fit(found: Findings) -> Grid:
 def _modern(found: Findings, weights: str) -> Grid:
     lines = [_heading("Method")]
     table = rows(found.modern, weights=weights, metric="i1")
-    for method in dict.fromkeys(row.method for row in table):
-        lines.append([LABELS[method], *map(_with_interval, rows(table, method=method))])
+    for method, own in grouped(table, "method").items():
+        lines.append([LABELS[method], *map(_with_interval, own)])
     where = "in his populations" if weights == HIS_WEIGHTS else "with half of the true weights zero"
     return Grid(f"Our extension: lead in weight validity over the best of his four, {where}", lines)

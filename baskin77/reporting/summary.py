@@ -12,6 +12,7 @@ from baskin77.inference.slips import POSSIBLE
 from baskin77.reporting import claims, ridge
 from baskin77.reporting.grids import wrapped
 from baskin77.reporting.labels import at_sizes, cell_name, counted, in_text
+from baskin77.reporting.rows import rows
 
 MOST_NAMED = 8
 
@@ -38,10 +39,9 @@ def screen(found: Findings) -> str:
     for other in found.listing:
         text += wrapped(_listing(other))
     text += "\nHis five conclusions, with the defects corrected\n"
-    for row in found.claims:
-        if row.main:
-            text += wrapped(f"{row.text.split(' (')[0]} [{row.claim}]", indent=2)
-            text += wrapped(claims.verdict(found, row), indent=6)
+    for row in rows(found.claims, main=True):
+        text += wrapped(f"{row.text.split(' (')[0]} [{row.claim}]", indent=2)
+        text += wrapped(claims.verdict(found, row), indent=4)
     return text + "\nMore: `audit ridge`, `audit claims`, or `audit NAME` for any name above.\n"
 
 
@@ -64,7 +64,7 @@ def reproduction(found: Findings) -> tuple[str, str]:
 
 
 def defects(found: Findings) -> tuple[str, str]:
-    named = {s: [row.name for row in found.defects if row.tables == s] for s in Support}
+    named = {s: [row.name for row in rows(found.defects, tables=s)] for s in Support}
     ran = (
         f"The tables show that {len(named[Support.FAVOURED])} of the "
         f"{sum(map(len, named.values()))} defects that we can switch off really ran."
@@ -111,13 +111,13 @@ def _what_mattered(found: Findings, defect: str) -> str:
         sentences.append(
             "It left his ridge nearly plain least squares: it hardly shrank, and dropped little."
         )
-    effects = [e for e in found.effects if (e.off, e.method, e.metric) == (defect, "ridge", "i2")]
+    effects = rows(found.effects, off=defect, method="ridge", metric="i2")
     moves = {
-        "raises": [e.n for e in effects if e.change > 2 * e.mcse],
-        "lowers": [e.n for e in effects if e.change < -2 * e.mcse],
+        "rises": [row.n for row in effects if row.change > 2 * row.mcse],
+        "falls": [row.n for row in effects if row.change < -2 * row.mcse],
     }
-    if clauses := [f"{verb} it {at_sizes(ns)}" for verb, ns in moves.items() if ns]:
-        sentences.append(f"As for ridge's error validity, the mend {', and '.join(clauses)}.")
+    if clauses := [f"{verb} {at_sizes(sizes)}" for verb, sizes in moves.items() if sizes]:
+        sentences.append(f"With it mended, ridge's error validity {', and '.join(clauses)}.")
     return " ".join(sentences)
 
 

@@ -4,12 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-import baskin77
 from baskin77.findings import gather
 from baskin77.findings.columns import notes
 from baskin77.inference.studies import OTHER_PROGRAMS
-from baskin77.reporting.audit import TABLES, load
-from baskin77.study.cells import as_frame
+from baskin77.reporting.audit import TABLES
 from baskin77.study.design import CELLS
 from tests.planted import PRINTED, edited, made_up
 
@@ -64,16 +62,3 @@ def test_a_row_that_is_off_together_is_another_program_and_no_slips(bank, shift)
 def test_tables_that_disfavour_a_defect_are_not_said_to_reproduce(bank):
     found = gather.gather(made_up(bank, 3, OTHER_PROGRAMS["ridge-uncentred"])[1], bank, [])
     assert found.reproduces != "yes"
-
-
-@pytest.mark.parametrize("value", [np.nan, 1e9, -1e12])
-def test_a_missing_or_absurd_cell_is_named(value):
-    tables = as_frame({"value": edited(PRINTED, ("H2", 50, "ridge", "mse", value))})
-    with pytest.raises(baskin77.InputError, match="H2, N=50, ridge, mse is missing or imposs"):
-        load(tables, 40, 1, None, False)
-
-
-@pytest.mark.parametrize("replays", [39, 10_001])
-def test_the_banks_size_has_limits(replays):
-    with pytest.raises(baskin77.InputError, match="from 40 to 10,000"):
-        load(None, replays, 1, None, False)

@@ -35,7 +35,7 @@ def residuals(step):
 
 def descend(error, rounds, models=None, target=TARGET):
     models = models or (Linear(), Linear(bias=9))  # only the second's slopes may be used
-    return fit._descend([START], target, np.eye(26), models, error, rounds, map)
+    return fit._descend([START], target, np.eye(26), models=models, error=error, rounds=rounds)
 
 
 def test_the_search_reaches_the_least_squares_optimum():

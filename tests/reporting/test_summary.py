@@ -1,0 +1,157 @@
+"""The audit's sentences. Each test plants a finding, and states the words that it must give."""
+
+import numpy as np
+import pytest
+
+from baskin77.findings import modern
+from baskin77.findings.cells import Cell, Pattern
+from baskin77.findings.corrected import populations
+from baskin77.findings.defects import Defect, Effect, Listing
+from baskin77.findings.examples import Reading
+from baskin77.findings.gather import on_ridge
+from baskin77.findings.labels import Judgement
+from baskin77.findings.replication import Replication
+from baskin77.inference.long_run import Estimate
+from baskin77.reporting import summary
+from tests.planted import PRINTED, READINGS, findings, row, scores
+
+RHO2 = np.linspace(0.2, 0.9, 15)
+MISSES = (
+    "Predicted from the others, a cell misses by 1.1 times as much as in a true rerun of his "
+    "program; in a slightly misread program, by 1.6 times."
+)
+
+
+def planted(values=None, half_zero=None, **tables):
+    """Findings on scores in which a higher number is better on every measure."""
+
+    def turned(some):
+        plain = scores(some, 0.001)
+        return lambda fit, metric: 2 - plain(fit, metric) if metric == "mse" else plain(fit, metric)
+
+    others = [*modern.compared("his", turned(values), Estimate.of)]
+    others += modern.compared("half zero", turned(half_zero), Estimate.of)
+    usual = {
+        "replication": [row(Replication, rms_z=1.06, misread_rms_z=1.6), row(Replication)],
+        "modern": others,
+        "populations": populations(RHO2),
+        "readings": [Reading(name, *name.split("/"), "", "zero" in name) for name in READINGS],
+    }
+    return findings(**on_ridge(turned(values), PRINTED, RHO2) | usual | tables)
+
+
+def cell(population, chance=1.0):
+    place = {"table": "9c", "population": population, "method": "ridge"}
+    return row(Cell, **place, slip_probability=chance, suspect=chance > 0.99)
+
+
+def test_tables_that_reproduce():
+    assert summary.reproduction(planted()) == ("The tables reproduce.", MISSES)
+    cells = [cell("L1"), cell("L2", 0.25), cell("L3", 0.24), cell("L4", 0.9)]
+    assert summary.reproduction(planted(cells=cells, suspects=cells[:1])) == (
+        "The tables reproduce, but for 1 slip.",
+        f"{MISSES} Probable slips: 9c:L1:ridge. Only possible: 9c:L2:ridge, 9c:L4:ridge.",
+    )
+
+
+@pytest.mark.parametrize(("count", "end"), [(8, "9c:7:ridge."), (11, "9c:7:ridge and 3 more.")])
+def test_only_eight_slips_are_named(count, end):
+    headline, text = summary.reproduction(planted(suspects=[*map(cell, range(count))]))
+    assert headline == f"The tables reproduce, but for {count} slips." and text.endswith(end)
+
+
+def test_tables_that_may_not_reproduce():
+    unsure = planted(reproduces="cannot tell", replays={"held_out": 99}, suspects=[cell("L1")])
+    headline, text = summary.reproduction(unsure)
+    assert headline == "We cannot tell whether the tables reproduce."
+    assert text.endswith("The bank of made-up studies is too small to decide; raise --replays.")
+
+
+def test_tables_that_do_not_reproduce():
+    def said(*lines):
+        patterns = [row(Pattern, method=method, table=table) for method, table in lines]
+        answers = summary.summary(planted(reproduces="no", patterns=patterns))
+        assert len(answers) == 2  # nothing on ridge
+        return answers["The tables do not reproduce, so nothing more is inferred from them."]
+
+    assert said() == f"Too many cells are far out for them to be slips. {MISSES}"
+    assert said(("ridge", "9c"), ("bayes1", "")) == (
+        "The errors line up along ridge in Table 9c and all of Bayesian 1. That is another "
+        "program's work, and no slip."
+    )
+    assert "Table 9c. That" in said(*[("ridge", "9c")] * 8)
+    assert "along 9 rows and methods." in said(*[("ridge", "9c")] * 9)
+
+
+def test_which_defects_ran():
+    supports = ["favoured", "disfavoured", "favoured", "cannot tell", ""]
+    defects = [row(Defect, name=name, tables=s) for name, s in zip("abcde", supports, strict=True)]
+    assert summary.defects(planted(defects=defects)) == (
+        "The tables show that 2 of the 4 defects that we can switch off really ran.",
+        "They speak against b.",
+    )
+
+
+def mattered(defect, changes, as_run=1.04):
+    claims = [row(Judgement, defect=name) for name in ("other", "", "", "", defect, defect)]
+    effects = [
+        Effect(defect, n, "ridge", metric, 0.5, sign * change, mcse=0.01)
+        for n, change in zip((25, 50, 100), changes, strict=True)
+        for metric, sign in (("i2", 1), ("i1", -1))
+    ]
+    values = {"no dropping": [1.1, 1, 1], "ridge as programmed": as_run}
+    return summary.defects(planted(values, claims=claims, effects=effects))[1]
+
+
+def test_the_defect_that_mattered_and_which_way():
+    assert mattered("ridge-raw-scale", [0.021, -0.021, -0.1]) == (
+        "The one that mattered most is ridge-raw-scale. It left his ridge nearly plain least "
+        "squares: it hardly shrank, and dropped little. With it mended, ridge's error validity "
+        "rises at N = 25, and falls at N = 50 and 100."
+    )
+    assert mattered("x", [0.019, -0.019, 0.1]) == (
+        "The one that mattered most is x. With it mended, ridge's error validity rises at N = 100."
+    )
+    for unlike in (1.06, 0.94):
+        said = mattered("ridge-raw-scale", [0] * 3, as_run=unlike)
+        assert said == "The one that mattered most is ridge-raw-scale."
+
+
+@pytest.mark.parametrize(
+    ("support", "words"),
+    [
+        ("favoured", "favour it"),
+        ("disfavoured", "reject it"),
+        ("cannot tell", "cannot choose between the two"),
+    ],
+)
+def test_another_listing(support, words):
+    other = row(Listing, folder="mine", tables=support, cells_changed=1200, z_ours=2, z_other=9)
+    shown = " ".join(summary.screen(planted(listing=[other])).split())
+    assert (
+        f"The listing in mine changes 1,200 cells. The tables {words}. In standard errors, they "
+        "lie 2 from our program, and 9 from it."
+    ) in shown
+    same = other._replace(cells_changed=0)
+    assert "mine gives the same tables as ours." in summary.screen(planted(listing=[same]))
+
+
+def test_the_screen():
+    claims = [
+        row(Judgement, claim=name, main=main, text="It is so. (An aside.)", follows="yes")
+        for name, main in (("cost-every", True), ("expect-bayes", False))
+    ]
+    claims = [each._replace(label="holds") for each in claims]
+    lines = summary.screen(planted(claims=claims, edited_cells=1)).splitlines()
+    assert "how well an equation predicts new cases." in lines[1]
+    assert lines[2:5] == ["Your tables differ from ours in 1 cell.", "", "The tables reproduce."]
+    assert lines[5].startswith("  Predicted from")
+    assert lines[-6:-1] == [
+        "",
+        "His five conclusions, with the defects corrected",
+        "  It is so. [cost-every]",
+        "    Holds. Corrected or not: true by construction.",
+        "",
+    ]
+    assert lines[-1].startswith("More: `audit ridge`")
+    assert "Your tables" not in summary.screen(planted())
