@@ -40,7 +40,8 @@ def audit(as_json: bool, form: str | None, csv: bool, **rest: Any) -> None:
     """Say whether the tables reproduce, and what stands.
 
     With a NAME, give all the evidence on a claim, a defect or a cell (such as 9c:M1:forward).
-    `audit claims` lists the names, and `audit ridge` weighs the main conclusion; its tables can
+    `audit claims` lists the names, `audit slips` the doubtful cells, and
+    `audit ridge` weighs the main conclusion; its tables can
     be had in any --format.
     """
     from baskin77.reporting.audit import audit

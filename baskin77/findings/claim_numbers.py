@@ -75,7 +75,7 @@ def figures(trial: Trial) -> Iterator[ClaimFigure]:
 
 def parts(trial: Trial) -> Iterator[ClaimPart]:
     claim = trial.claim
-    if claim.kind not in ("average", "every", "percent") or claim.by_construction:
+    if claim.kind not in ("average", "every", "percent"):
         return
     printed = claim.differences(as_scores(trial.evidence.amended))
     corrected = Estimate.of(claim.differences(trial.evidence.corrected))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from enum import StrEnum
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from scipy.special import ndtr
@@ -129,7 +129,8 @@ def defects(bank: Bank, tables: Matrix, aside: Mask, misfit: bool) -> Iterator[D
         if misfit and (name, weighing.tables) != (strongest, Support.DISFAVOURED):
             found[name] = weighing._replace(tables=Support.CANNOT_TELL)
     for row in listing.defects():
-        yield Defect(**row, **found.get(row["name"], Weighing())._asdict())
+        columns: dict[str, Any] = row | found.get(row["name"], Weighing())._asdict()
+        yield Defect(**columns)
 
 
 def other_listing(folder: str, weighing: Weighing, ours: Matrix, other: Matrix) -> Listing:

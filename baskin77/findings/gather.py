@@ -183,8 +183,9 @@ def on_claims(evidence: labels.Evidence, rho2: Matrix, seed: int) -> dict[str, A
         else:
             trial = labels.Trial(claim, evidence)
             row = labels.judge(trial)
-            found["claim_figures"] += claim_numbers.figures(trial)
-            found["claim_parts"] += claim_numbers.parts(trial)
+            if not claim.by_construction:
+                found["claim_figures"] += claim_numbers.figures(trial)
+                found["claim_parts"] += claim_numbers.parts(trial)
             found["claim_readings"] += in_print.readings(claim, evidence.amended)
         found["claims"].append(row)
     return found

@@ -78,7 +78,7 @@ class Audit:
 
     def _records(self, table: str, asked: Iterable[str] = ()) -> list[dict[str, Any]]:
         chosen = getattr(self.findings, table)
-        if wanted := set(asked) - {"ridge", "claims"}:
+        if wanted := set(asked) - set(evidence.OVERVIEWS):
             name_of = cell_name if TABLES[table]._fields[0] == "table" else operator.itemgetter(0)
             chosen = [row for row in chosen if name_of(row) in wanted]
         return [
@@ -174,7 +174,7 @@ def load(
 
 
 def _resolved(typed: list[str]) -> list[str]:
-    known = ["ridge", "claims", *(claim.id for claim in ledger())]
+    known = [*evidence.OVERVIEWS, *(claim.id for claim in ledger())]
     known += [row["name"] for row in ledgers.defects()]
     known += [cell_name((table_number(key[3], key[1]), *key)) for key in cell_keys()]
     by_spelling = {name.lower(): name for name in known}

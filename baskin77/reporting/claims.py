@@ -11,7 +11,7 @@ from baskin77.findings.comparisons import Verdict
 from baskin77.findings.gather import Findings
 from baskin77.findings.labels import Judgement, Label
 from baskin77.reporting.labels import LABELS, as_printed, in_text, scopes, sound_decimals, span
-from baskin77.reporting.rows import one, rows
+from baskin77.reporting.rows import grouped, one, rows
 
 MEANINGS = {
     Label.HOLDS: "Corrected, it goes his way under every reading of his text.",
@@ -19,9 +19,9 @@ MEANINGS = {
     Label.DEPENDS: "Fair readings of his text give different answers.",
     Label.UNDECIDED: "No reading decides it.",
     Label.REVERSED: "Under every reading, some case that it covers goes against him.",
-    Label.ARTEFACT: "It fails under every reading, and one named defect made his result.",
+    Label.ARTEFACT: "One named defect made his result, which is gone under every reading.",
     Label.MISREPORTED: "His own tables do not give it.",
-    Label.REFUTED: "A statement of theory or fact that has a counterexample.",
+    Label.REFUTED: "A statement of theory or of fact that has a counterexample.",
     Label.NOT_ASSERTED: "An aim, an expectation that he gave up, or stricter than he need mean.",
 }
 FIGURES = {
@@ -47,8 +47,9 @@ Fact = tuple[str, str]  # a heading and its text
 
 
 def verdict(found: Findings, row: Judgement) -> str:
-    """A claim's label, and then its facts as sentences."""
+    """A claim's label, and then its main facts as sentences."""
     said = dict(facts(found, row))
+    said.pop("Open", "")
     defect = said.pop("Defect", "")
     cause = f" of {defect}" if row.label == Label.ARTEFACT else ""
     sentences = [f"{heading}: {text}." for heading, text in said.items()]
@@ -101,7 +102,9 @@ def _in_print(found: Findings, row: Judgement) -> str:
         return "not printed"
     bases = {each.base for each in rows(found.claim_readings, claim=row.claim, matches=True)}
     if not row.misworded:
-        return "it fails"
+        figures = rows(found.claim_figures, claim=row.claim)
+        values = [f"{each.printed:z,.0f}%" for each in figures if not math.isnan(each.stated)]
+        return f"it is {' to '.join(values)}" if values else "it fails"
     how = "a percentage of the other method's score" if OTHER_BASE in bases else "a ratio"
     return f"his figure comes out only as {how}, not as he words it"
 
@@ -110,13 +113,15 @@ def _corrected(row: Judgement, parts: list[ClaimPart]) -> Iterator[Fact]:
     by_place = len(parts) > 1 and row.kind != "percent" and row.direction != Verdict.YES
     if by_place:
         yield from _places(parts)
-    if row.direction == Verdict.DEPENDS:
-        yield "Kindest reading", _OUTCOMES[row.kindest]
-        yield "Harshest", _OUTCOMES[row.harshest]
+    if row.label == Label.ARTEFACT and row.direction != Verdict.NO:
+        yield "Corrected", "every reading rules his percentage out, and none shows any in its place"
+    elif row.direction == Verdict.DEPENDS:
+        yield "Corrected, under the kindest reading", _OUTCOMES[row.kindest]
+        yield "Under the harshest", _OUTCOMES[row.harshest]
     elif row.direction == Verdict.UNDECIDED:
         yield "The difference", row.doubt
     elif not by_place:
-        yield "Direction", f"{_OUTCOMES[row.direction]} under every reading"
+        yield "Corrected", f"its direction {_OUTCOMES[row.direction]} under every reading"
     if row.size in _SIZES:
         yield "Size", _SIZES[Verdict(row.size)]
     if row.defect:
@@ -129,16 +134,17 @@ def _places(parts: list[ClaimPart]) -> Iterator[Fact]:
     unproved = [part for part in parts if part.verdict != Verdict.YES]
     failing = rows(parts, verdict=Verdict.NO)
     holds = [term for term in terms if term not in {part.scope for part in unproved}]
-    fails = [term for term in terms if term in {part.scope for part in failing}]
-    always = [part for part in parts if _pair(part) not in set(map(_pair, unproved))]
+    fails: dict[str, list[str]] = {}  # the terms in which the same comparisons fail
+    for term, own in grouped(failing, "scope").items():
+        fails.setdefault(_pairs(own, parts), []).append(term)
+    if fails:
+        yield "Fails", "; ".join(f"for {pairs}, {scopes(own)}" for pairs, own in fails.items())
     phrases = [scopes(holds)] if holds else []
-    if always:
-        phrases.append(f"throughout, for {_pairs(always, parts)}")
+    if always := [part for part in parts if _pair(part) not in set(map(_pair, unproved))]:
+        phrases.append(f"for {_pairs(always, parts)}")
     if phrases:
         yield "Holds", "; ".join(phrases)
-    if fails:
-        yield "Fails", f"for {_pairs(failing, parts)}, {scopes(fails)}"
-    if rest := [term for term in terms if term not in holds + fails]:
+    if rest := [term for term in terms if term not in holds and not rows(failing, scope=term)]:
         yield "Open", scopes(rest)
 
 

@@ -28,10 +28,8 @@ from baskin77.study.pages import TABLES
 
 
 def about(found: Findings, name: str) -> str:
-    if name == "ridge":
-        parts = _ridge(found)
-    elif name == "claims":
-        parts = _index(found)
+    if name in OVERVIEWS:
+        parts = OVERVIEWS[name](found)
     elif claim := rows(found.claims, claim=name):
         parts = _claim(found, claim[0])
     elif defect := rows(found.defects, name=name):
@@ -52,6 +50,22 @@ def _ridge(found: Findings) -> Iterator[str]:
     for headline, support in ridge.answers(found):
         yield wrapped(headline) + wrapped(support, indent=2)
     yield "\n" + written(ridge.grids(found), "text")
+
+
+def _slips(found: Findings) -> Iterator[str]:
+    yield wrapped(" ".join(summary.reproduction(found)))
+    lines = [
+        [
+            cell_name(cell),
+            as_printed(cell.printed, DECIMALS[cell.metric]),
+            as_printed(cell.implied, sound_decimals(cell.implied_se, most=DECIMALS[cell.metric])),
+            "probable" if cell.suspect else "only possible",
+        ]
+        for cell in found.cells
+        if cell.slip_probability >= POSSIBLE
+    ]
+    heading = ["Table:population:method", "Printed", "Implied", "Slip"]
+    yield _table("Cells that do not fit the others", heading, lines)
 
 
 def _index(found: Findings) -> Iterator[str]:
@@ -87,7 +101,7 @@ def _claim(found: Findings, row: Judgement) -> Iterator[str]:
     ]
     yield _table("Ways to work it out from his tables", ["", "", "His figure"], readings)
     yield _table(
-        "Mean differences in the measure's own units; above zero is his way",
+        "Mean differences; above zero is his way. (A percentage is judged by his mean of ratios.)",
         ["", "His tables", "Corrected", "His way"],
         [_part(part) for part in rows(found.claim_parts, claim=row.claim)],
     )
@@ -166,3 +180,6 @@ def _as_slip(row: Cell) -> str:
     if row.slip_probability >= 0:
         return "It is unlikely to be a slip."
     return "The tables do not reproduce, so we cannot say whether it is a slip."
+
+
+OVERVIEWS = {"ridge": _ridge, "slips": _slips, "claims": _index}

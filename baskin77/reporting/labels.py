@@ -87,7 +87,7 @@ def scopes(terms: list[str]) -> str:
     for n in dict.fromkeys(n for n, _ in places):
         phrases.append(f"at N = {n} in {listed(place for size, place in places if size == n)}")
     phrases += [f"in {term}" for term in terms if term in POPULATIONS]
-    return "; ".join(phrases)
+    return ", and ".join(phrases)
 
 
 def cell_name(cell: Sequence[object]) -> str:

@@ -41,7 +41,9 @@ def standing(found: Findings) -> tuple[str, str]:
         for verdict, word in _STANDINGS.items()
         if (where := _where(rows(leads, verdict=verdict)))
     ]
-    headline = f"Corrected, ridge is {', but '.join(clauses) or 'neither clearly best nor beaten'}."
+    headline = (
+        f"Corrected, ridge is on average {', but '.join(clauses) or 'neither best nor beaten'}."
+    )
     sentences = []
     if any(row.verdict not in _STANDINGS for row in leads):
         sentences.append("Elsewhere the answer depends on how his rule is read, or is too close.")
@@ -51,9 +53,13 @@ def standing(found: Findings) -> tuple[str, str]:
         for verdict, word in _STANDINGS.items()
     }
     if said := [f"{word} in {listed(names)}" for word, names in places.items() if names]:
-        sentences.append(f"At N = {SIZES[-1]}, in both validities, it is {'; '.join(said)}.")
+        sentences.append(
+            f"At N = {SIZES[-1]}, in both validities, by population, it is {', and '.join(said)}."
+        )
     if all(row.readings_high < 0 for row in rows(found.ridge_signal, scope="")):
-        sentences.append("Its lead tends to fall as the signal in the data rises.")
+        sentences.append(
+            "The stronger the predictors and the larger N, the smaller its lead tends to be."
+        )
     return headline, " ".join(sentences)
 
 
@@ -70,15 +76,21 @@ def causes(found: Findings) -> tuple[str, str]:
 def kindest(found: Findings) -> tuple[str, str]:
     where = _where(rows(found.baselines, method="raw trace", verdict=Verdict.YES))
     outcome = f"best {where}" if where else "nowhere clearly best"
-    return f"Kindest to him: with his program's milder dropping left in, ridge is {outcome}.", ""
+    return (
+        f"Kindest to him: if it drops predictors as sparingly as his program did, and not as his "
+        f"text says, ridge is {outcome}."
+    ), ""
 
 
 def extension(found: Findings) -> tuple[str, str]:
     own = rows(found.modern, method="ridge_gcv")
     where = _where(rows(own, weights=HIS_WEIGHTS, best=Verdict.YES))
     if not where:
-        return "Our extension: ridge that drops nothing is nowhere clearly the best method.", ""
-    headline = f"Our extension: ridge that drops nothing beats his methods and the lasso {where}."
+        return "Our extension: ordinary ridge is nowhere clearly the best method.", ""
+    headline = (
+        f"Our extension: on average, ordinary ridge, which selects nothing, beats his methods and "
+        f"the lasso {where}."
+    )
     sparse = rows(own, weights=HALF_ZERO)
     his_lead = sum(row.lead for row in rows(own, weights=HIS_WEIGHTS))
     if sum(row.lead for row in sparse) < his_lead / 2:

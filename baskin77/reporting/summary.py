@@ -1,17 +1,15 @@
 """The audit's answers in a few sentences, and the screen that shows them."""
 
 import statistics
-from collections.abc import Sequence
 
 from baskin77.errors import listed
 from baskin77.findings.columns import Answer
 from baskin77.findings.defects import Listing, Support
 from baskin77.findings.gather import Findings
 from baskin77.findings.replication import LEAST_HELD_OUT
-from baskin77.inference.slips import POSSIBLE
 from baskin77.reporting import claims, ridge
 from baskin77.reporting.grids import wrapped
-from baskin77.reporting.labels import at_sizes, cell_name, counted, in_text
+from baskin77.reporting.labels import at_sizes, counted, in_text
 from baskin77.reporting.rows import rows
 
 MOST_NAMED = 8
@@ -27,9 +25,9 @@ def summary(found: Findings) -> dict[str, str]:
 
 def screen(found: Findings) -> str:
     text = wrapped(
-        "Baskin (1977) compared forward, ridge and Bayesian selection of predictors on samples of "
-        "size N. His weight validity and error validity measure how well an equation predicts "
-        "new cases."
+        "Baskin (1977) compared ways to select the predictors of a regression, on samples of size "
+        "N from 15 populations. Three measures judge an equation: weight validity and error "
+        "validity (how well it predicts new cases), and the error in its weights (M.S.E.)."
     )
     if found.edited_cells:
         text += f"Your tables differ from ours in {counted(found.edited_cells, 'cell')}.\n"
@@ -38,28 +36,27 @@ def screen(found: Findings) -> str:
         text += wrapped(headline) + wrapped(support, indent=2)
     for other in found.listing:
         text += wrapped(_listing(other))
-    text += "\nHis five conclusions, with the defects corrected\n"
+    text += "\nHis five conclusions, corrected, under every fair reading of his text\n"
     for row in rows(found.claims, main=True):
         text += wrapped(f"{row.text.split(' (')[0]} [{row.claim}]", indent=2)
         text += wrapped(claims.verdict(found, row), indent=4)
-    return text + "\nMore: `audit ridge`, `audit claims`, or `audit NAME` for any name above.\n"
+    return (
+        text
+        + "\nMore: `audit ridge`, `audit slips`, `audit claims`, or `audit NAME` for a name above.\n"
+    )
 
 
 def reproduction(found: Findings) -> tuple[str, str]:
     if found.reproduces == Answer.NO:
         return "The tables do not reproduce, so nothing more is inferred from them.", _misfit(found)
     sentences = [_misses(found)]
-    if found.suspects:
-        sentences.append(f"Probable slips: {_named(found.suspects)}.")
-    if possible := [c for c in found.cells if c.slip_probability >= POSSIBLE and not c.suspect]:
-        sentences.append(f"Only possible: {_named(possible)}.")
     if found.replays["held_out"] < LEAST_HELD_OUT:
         sentences.append("The bank of made-up studies is too small to decide; raise --replays.")
     headline = "The tables reproduce."
     if found.reproduces == Answer.CANNOT_TELL:
         headline = "We cannot tell whether the tables reproduce."
     elif found.suspects:
-        headline = f"The tables reproduce, but for {counted(len(found.suspects), 'slip')}."
+        headline = f"The tables reproduce, but for {counted(len(found.suspects), 'probable slip')}."
     return headline, " ".join(sentences)
 
 
@@ -72,6 +69,8 @@ def defects(found: Findings) -> tuple[str, str]:
     sentences = []
     if against := named[Support.DISFAVOURED]:
         sentences.append(f"They speak against {listed(against)}.")
+    if unknown := named[Support.CANNOT_TELL]:
+        sentences.append(f"For {len(unknown)} they cannot tell.")
     if blamed := [row.defect for row in found.claims if row.defect]:
         sentences.append(_what_mattered(found, statistics.mode(blamed)))
     return ran, " ".join(sentences)
@@ -87,8 +86,8 @@ def weighing(z_ours: float, z_other: float, other: str) -> str:
 def _misses(found: Findings) -> str:
     test = found.replication[0]
     return (
-        f"Predicted from the others, a cell misses by {test.rms_z:.1f} times as much as in a true "
-        f"rerun of his program; in a slightly misread program, by {test.misread_rms_z:.1f} times."
+        f"Our rebuilt program misses his numbers by {test.rms_z:.1f} times as much as it misses its "
+        f"own reruns. A slightly misread program would miss by {test.misread_rms_z:.1f} times as much."
     )
 
 
@@ -119,11 +118,6 @@ def _what_mattered(found: Findings, defect: str) -> str:
     if clauses := [f"{verb} {at_sizes(sizes)}" for verb, sizes in moves.items() if sizes]:
         sentences.append(f"With it mended, ridge's error validity {', and '.join(clauses)}.")
     return " ".join(sentences)
-
-
-def _named(cells: Sequence[Sequence[object]]) -> str:
-    names = ", ".join(map(cell_name, cells[:MOST_NAMED]))
-    return f"{names} and {len(cells) - MOST_NAMED} more" if len(cells) > MOST_NAMED else names
 
 
 def _listing(row: Listing) -> str:

@@ -28,24 +28,24 @@ def parts(*lines):
 @pytest.mark.parametrize(
     ("fields", "words"),
     [
-        ({}, "Holds. Direction: holds under every reading."),
+        ({}, "Holds. Corrected: its direction holds under every reading."),
         (
             {"borderline": True, "size": "yes"},
-            "Holds (borderline). Direction: holds under every reading. Size: near his figure "
+            "Holds (borderline). Corrected: its direction holds under every reading. Size: near his figure "
             "under every reading.",
         ),
         (
             {"direction": "no", "label": "artefact", "defect": "x", "size": "no"},
-            "Artefact of x. Direction: fails under every reading. Size: far from his figure under "
+            "Artefact of x. Corrected: its direction fails under every reading. Size: far from his figure under "
             "every reading.",
         ),
         (
             DEPENDS | {"kindest": "yes", "harshest": "no", "defect": "x"},
-            "Depends on reading. Kindest reading: holds. Harshest: fails.",
+            "Depends on reading. Corrected, under the kindest reading: holds. Under the harshest: fails.",
         ),
         (
             DEPENDS | {"kindest": "undecided", "harshest": "no", "size": "depends on reading"},
-            "Depends on reading. Kindest reading: too close to call. Harshest: fails. Size: near "
+            "Depends on reading. Corrected, under the kindest reading: too close to call. Under the harshest: fails. Size: near "
             "his figure under some readings only.",
         ),
         (
@@ -54,7 +54,7 @@ def parts(*lines):
         ),
         (
             {"follows": "no", "label": "misreported"},
-            "Misreported. In his tables: it fails. Direction: holds under every reading.",
+            "Misreported. In his tables: it fails. Corrected: its direction holds under every reading.",
         ),
         (
             {"follows": "cannot tell", "claim": "cost-every"},
@@ -99,13 +99,13 @@ def test_where_a_claim_holds_and_fails():
         "ridge bayes2 i1 H no",
     )
     assert said(tables, direction="no", label="reversed") == (
-        "Reversed. Holds: at N = 25; throughout, for ridge against forward. Fails: for ridge "
-        "against Bayesian 1 and Bayesian 2, at N = 100; with high intercorrelations. Open: at "
-        "N = 50."
+        "Reversed. Fails: for ridge against Bayesian 1, at N = 100; for ridge against Bayesian 2, "
+        "with high intercorrelations. Holds: at N = 25; for ridge against forward."
     )
+    assert ("Open", "at N = 50") in claims.facts(findings(**tables), HOLDS._replace(direction="no"))
     for fields in ({"kind": "percent", "direction": "no"}, {"direction": "yes"}):
-        assert "Direction: " in said(tables, **fields) and "Open" not in said(tables, **fields)
-    assert "Direction: fails" in said(parts("ridge forward i1 25 no"), direction="no")
+        assert "its direction" in said(tables, **fields) and "Fails" not in said(tables, **fields)
+    assert "Corrected: its direction fails" in said(parts("ridge forward i1 25 no"), direction="no")
 
 
 def test_comparisons_name_their_measure_only_if_there_are_several():
@@ -114,8 +114,19 @@ def test_comparisons_name_their_measure_only_if_there_are_several():
         "Reversed. Fails: for Bayesian 1 and Bayesian 2 against forward in Weight validity I1, "
         "Bayesian 2 against forward in Error validity I2, with low intercorrelations."
     )
-    assert "Open: at N = 25 and 50." in said(
-        parts("ridge forward i1 25 undecided", "ridge forward i1 50 undecided"), direction="no"
+
+
+def test_a_misreported_percentage_is_given_as_his_tables_have_it():
+    figures = [
+        row(ClaimFigure, claim="i1-ridge", stated=5, printed=value) for value in (-0.2, 21.2)
+    ]
+    assert "In his tables: it is 0% to 21%." in said({"claim_figures": figures}, follows="no")
+
+
+def test_a_percentage_that_vanishes():
+    assert said(direction="depends on reading", label="artefact", defect="x") == (
+        "Artefact of x. Corrected: every reading rules his percentage out, and none shows any in "
+        "its place."
     )
 
 
@@ -157,7 +168,7 @@ def test_the_meanings_of_the_labels_and_figures():
         "depends on reading": "give different answers",
         "undecided": "No reading decides",
         "reversed": "Under every reading, some case that it covers goes against him",
-        "artefact": "fails under every reading",
+        "artefact": "is gone under every reading",
         "misreported": "tables do not give it",
         "refuted": "has a counterexample",
         "not asserted": "stricter than he need mean",

@@ -14,6 +14,7 @@ from baskin77.reporting.audit import Audit
 from baskin77.reporting.evidence import about
 from tests.planted import findings, row
 from tests.reporting.test_claims import HOLDS
+from tests.reporting.test_summary import planted
 
 CLAIM = HOLDS._replace(
     topic="Fit", main=True, where="Results", page="68-90", tables="9a", text="It is so.", defect="x"
@@ -48,7 +49,7 @@ def test_a_claim():
         "i1-ridge: It is so.",
         "Results (pages 68-90); Tables 9a",
         "Holds. Corrected, it goes his way under every reading of his text.",
-        "Direction: holds under every reading.",
+        "Corrected: its direction holds under every reading.",
         "Defect: x.",
         "Mean over the conditions",
         "He stated 9%",
@@ -60,7 +61,7 @@ def test_a_claim():
         "His figure",
         "mean of ratios, as worded 8.6% yes",
         "least, on the other base -3.0% no",
-        "Mean differences in the measure's own units; above zero is his way",
+        "Mean differences; above zero is his way. (A percentage is judged by his mean of ratios.)",
         "His tables Corrected His way",
         "i1: ridge above Bayesian 1, 25 +.055 -.01 to +.12 no",
         "i1: ridge below Bayesian 1, all +.055 -.01 yes",
@@ -84,8 +85,8 @@ def test_a_defect(support, verdict):
         "x: unsound (pages 63; MAIN1) As programmed: Wrong. In the engine: Right. "
         f"The tables {verdict}. In standard errors, they lie 1 from our program, and 8 from the "
         "program without it. Means over populations like his As programmed Change if mended "
-        "Weight validity I1, ridge, N = 25 .71 -.019 M.S.E. of the weights, ridge, N = 25 .71 -.019 "
-        "Claims that it changes Label i1-ridge holds"
+        "Weight validity I1, ridge, N = 25 .71 -.019 M.S.E. of the weights, ridge, N = 25 .71 "
+        "-.019 Claims that it changes Label i1-ridge holds"
     )
     assert about(findings(defects=[DEFECT._replace(tables="")]), "x").endswith("Right.\n")
 
@@ -129,6 +130,16 @@ def test_the_chance_of_a_slip_in_words(chance, sentence):
     )
 
 
+def test_probable_and_possible_slips():
+    others = [CELL._replace(suspect=False, slip_probability=chance) for chance in (0.25, 0.24)]
+    page = words(about(planted(cells=[CELL, *others]), "slips"))
+    assert page[0].startswith("The tables reproduce. Our") and page[-3:] == [
+        "Table:population:method Printed Implied Slip",
+        "9c:M1:ridge .950 .849 probable",
+        "9c:M1:ridge .950 .849 only possible",
+    ]
+
+
 def test_the_index():
     long = CLAIM._replace(claim="other", topic="Cost", borderline=True, text="word " * 30)
     page = about(findings(claims=[CLAIM, long], defects=[DEFECT]), "claims")
@@ -149,7 +160,9 @@ def test_an_audit_gives_the_rows_and_pages_that_were_asked_for():
     audit = Audit(found, ["r2-forward", "9c:M1:ridge"])
     assert str(audit).startswith("r2-forward: It") and "\n\nTable 9c" in str(audit)
     assert audit.about(" I1_Ridge").startswith("i1-ridge: It")
-    assert audit.conclusions == {"Fit": "Holds. Direction: holds under every reading."}
+    assert audit.conclusions == {
+        "Fit": "Holds. Corrected: its direction holds under every reading."
+    }
     assert audit.claims["claim"].tolist() == ["i1-ridge", "r2-forward"]
     assert repr(audit) == "<Audit: reproduces yes; 1 suspect cells>" and "claims" in dir(audit)
     with pytest.raises(AttributeError, match="an Audit has no 'clams'"):

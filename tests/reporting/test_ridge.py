@@ -23,12 +23,12 @@ ELSEWHERE = "Elsewhere the answer depends on how his rule is read, or is too clo
             "beaten at N = 50 in error validity and at N = 100 in error validity and error in the "
             "weights",
         ),
-        ({"ridge": 1.1, READINGS[4]: 0.9}, "neither clearly best nor beaten"),
+        ({"ridge": 1.1, READINGS[4]: 0.9}, "neither best nor beaten"),
     ],
 )
 def test_where_ridge_stands(values, words):
     headline, text = ridge.standing(planted(values))
-    assert headline == f"Corrected, ridge is {words}."
+    assert headline == f"Corrected, ridge is on average {words}."
     assert (ELSEWHERE in text) == (values != {"ridge": 1.1})
 
 
@@ -36,13 +36,16 @@ def test_the_populations_in_which_it_wins_and_loses():
     both = by_population(1.1, 0.9, 1.1, 1.1, 1) ** [-1, -1, 1]
     values = {"ridge": both, ("ridge", "i2"): by_population(1.1, 0.9, 1.1, 0.9, 1)}
     _, text = ridge.standing(planted(values | {("ridge", "mse"): 1}))
-    assert "At N = 100, in both validities, it is best in L1 and L3; beaten in L2." in text
+    assert (
+        "At N = 100, in both validities, by population, it is best in L1 and L3, and beaten in L2."
+        in text
+    )
     assert ridge.standing(planted())[1] == ELSEWHERE
 
 
 def test_the_signal_is_named_only_if_every_reading_shows_it():
     signal = np.outer(RHO2 / (1 - RHO2), [25, 50, 100]) / 1000
-    falls = "Its lead tends to fall as the signal in the data rises."
+    falls = "The stronger the predictors and the larger N, the smaller its lead tends to be."
     assert falls in ridge.standing(planted({"ridge": 1 - signal}))[1]
     assert falls not in ridge.standing(planted({"ridge": 1 - signal, READINGS[2]: 1 + signal}))[1]
 
@@ -69,8 +72,9 @@ def test_what_each_step_does(values, words):
 )
 def test_the_result_kindest_to_him(score, words):
     headline, _ = ridge.kindest(planted({"raw trace": score}))
-    assert (
-        headline == f"Kindest to him: with his program's milder dropping left in, ridge is {words}."
+    assert headline == (
+        "Kindest to him: if it drops predictors as sparingly as his program did, and not as his "
+        f"text says, ridge is {words}."
     )
 
 
@@ -78,15 +82,15 @@ def test_the_result_kindest_to_him(score, words):
 def test_our_extension(half_zero, verb):
     found = planted({"ridge_gcv": 1.1, "lasso": [1, 1, 1.2]}, {"ridge_gcv": half_zero})
     assert ridge.extension(found) == (
-        "Our extension: ridge that drops nothing beats his methods and the lasso at N = 25 and 50 "
-        "on all three measures.",
+        "Our extension: on average, ordinary ridge, which selects nothing, beats his methods and "
+        "the lasso at N = 25 and 50 on all three measures.",
         f"With half of the true weights set to zero, most of that lead {verb}.",
     )
 
 
 def test_an_extension_that_finds_nothing():
     assert ridge.extension(planted({"ridge_gcv": 0.9})) == (
-        "Our extension: ridge that drops nothing is nowhere clearly the best method.",
+        "Our extension: ordinary ridge is nowhere clearly the best method.",
         "",
     )
 
@@ -135,7 +139,7 @@ def test_each_table_has_its_own_numbers():
 
 def test_the_page_on_ridge():
     page = evidence.about(planted({"ridge": 1.1}), "ridge")
-    assert page.startswith("Corrected, ridge is best at") and "\n  At N = 100" in page
+    assert page.startswith("Corrected, ridge is on average best at") and "\n  At N = 100" in page
     assert "\n\nRidge's mean lead" in page
     assert evidence.about(planted(reproduces="no"), "ridge") == (
         "The tables do not reproduce, so nothing more is inferred from them.\n"

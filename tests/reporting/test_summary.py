@@ -17,8 +17,8 @@ from tests.planted import PRINTED, READINGS, findings, row, scores
 
 RHO2 = np.linspace(0.2, 0.9, 15)
 MISSES = (
-    "Predicted from the others, a cell misses by 1.1 times as much as in a true rerun of his "
-    "program; in a slightly misread program, by 1.6 times."
+    "Our rebuilt program misses his numbers by 1.1 times as much as it misses its own reruns. A "
+    "slightly misread program would miss by 1.6 times as much."
 )
 
 
@@ -40,28 +40,14 @@ def planted(values=None, half_zero=None, **tables):
     return findings(**on_ridge(turned(values), PRINTED, RHO2) | usual | tables)
 
 
-def cell(population, chance=1.0):
-    place = {"table": "9c", "population": population, "method": "ridge"}
-    return row(Cell, **place, slip_probability=chance, suspect=chance > 0.99)
-
-
 def test_tables_that_reproduce():
     assert summary.reproduction(planted()) == ("The tables reproduce.", MISSES)
-    cells = [cell("L1"), cell("L2", 0.25), cell("L3", 0.24), cell("L4", 0.9)]
-    assert summary.reproduction(planted(cells=cells, suspects=cells[:1])) == (
-        "The tables reproduce, but for 1 slip.",
-        f"{MISSES} Probable slips: 9c:L1:ridge. Only possible: 9c:L2:ridge, 9c:L4:ridge.",
-    )
-
-
-@pytest.mark.parametrize(("count", "end"), [(8, "9c:7:ridge."), (11, "9c:7:ridge and 3 more.")])
-def test_only_eight_slips_are_named(count, end):
-    headline, text = summary.reproduction(planted(suspects=[*map(cell, range(count))]))
-    assert headline == f"The tables reproduce, but for {count} slips." and text.endswith(end)
+    headline, _ = summary.reproduction(planted(suspects=[row(Cell)]))
+    assert headline == "The tables reproduce, but for 1 probable slip."
 
 
 def test_tables_that_may_not_reproduce():
-    unsure = planted(reproduces="cannot tell", replays={"held_out": 99}, suspects=[cell("L1")])
+    unsure = planted(reproduces="cannot tell", replays={"held_out": 99}, suspects=[row(Cell)])
     headline, text = summary.reproduction(unsure)
     assert headline == "We cannot tell whether the tables reproduce."
     assert text.endswith("The bank of made-up studies is too small to decide; raise --replays.")
@@ -88,7 +74,7 @@ def test_which_defects_ran():
     defects = [row(Defect, name=name, tables=s) for name, s in zip("abcde", supports, strict=True)]
     assert summary.defects(planted(defects=defects)) == (
         "The tables show that 2 of the 4 defects that we can switch off really ran.",
-        "They speak against b.",
+        "They speak against b. For 1 they cannot tell.",
     )
 
 
@@ -143,12 +129,12 @@ def test_the_screen():
     ]
     claims = [each._replace(label="holds") for each in claims]
     lines = summary.screen(planted(claims=claims, edited_cells=1)).splitlines()
-    assert "how well an equation predicts new cases." in lines[1]
-    assert lines[2:5] == ["Your tables differ from ours in 1 cell.", "", "The tables reproduce."]
-    assert lines[5].startswith("  Predicted from")
+    assert "(how well it predicts new cases)" in " ".join(lines)
+    assert lines[3:6] == ["Your tables differ from ours in 1 cell.", "", "The tables reproduce."]
+    assert lines[6].startswith("  Our rebuilt")
     assert lines[-6:-1] == [
         "",
-        "His five conclusions, with the defects corrected",
+        "His five conclusions, corrected, under every fair reading of his text",
         "  It is so. [cost-every]",
         "    Holds. Corrected or not: true by construction.",
         "",

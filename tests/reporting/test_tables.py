@@ -96,6 +96,6 @@ def test_numbers_in_words():
 
 def test_scopes_in_words():
     assert labels.scopes(["25 L", "25 M1", "100 H", "50", "M", "H3", ""]) == (
-        "overall; at N = 50; with medium intercorrelations; at N = 25 in L and M1; at N = 100 in "
-        "H; in H3"
+        "overall, and at N = 50, and with medium intercorrelations, and at N = 25 in L and M1, and "
+        "at N = 100 in H, and in H3"
     )
