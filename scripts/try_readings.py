@@ -1,6 +1,6 @@
 """Put each other reading of the scan to the published tables, and store the verdicts.
 
-The report shows them. Each takes gfortran and about 20 seconds, which is why they are stored.
+The report shows them. Each takes gfortran and about half a minute, which is why they are stored.
 """
 
 import tempfile
@@ -22,13 +22,15 @@ def verdict(reading: dict[str, str]) -> dict[str, Any]:
     edited = source.read_text("ascii").replace(reading["old"], reading["new"])
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, source.name).write_text(edited, "ascii")
-        (row,) = baskin77.audit(listing=folder).findings.listing
+        found = baskin77.audit(listing=folder).findings
+    (row,) = found.listing
     return {
         "name": reading["name"],
         "tables": str(row.tables),
-        "cells_changed": row.cells_changed,
         "z_ours": round(row.z_ours, 1),
         "z_other": round(row.z_other, 1),
+        "replays": found.replays["studies"],
+        "seed": found.seed,
     }
 
 

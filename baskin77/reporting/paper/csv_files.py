@@ -19,9 +19,10 @@ _OTHER_COLUMNS = {
         "statement": "The statement that it changes",
         "reading": "What it would mean (model-labelled)",
         "tables": "What his published tables say of it: favoured, disfavoured or cannot tell",
-        "cells_changed": "The cells that it changes in made-up studies",
         "z_ours": "How far his tables lie from our reading, in standard errors",
         "z_other": "How far they lie from this one",
+        "replays": "The verdict is stored. It was made with a bank of this many studies",
+        "seed": "And with this seed",
     },
     "repairs": {
         "statement": "The statement where our Fortran differs from the scan",
