@@ -12,7 +12,7 @@ from baskin77.findings.gather import Findings
 from baskin77.findings.replication import EQUIVALENT
 from baskin77.findings.ridge import EVERY_RIVAL
 from baskin77.findings.ridge_causes import AS_RUN
-from baskin77.inference.studies import READINGS
+from baskin77.inference import studies
 from baskin77.reporting.rows import one, rows
 
 Check = Callable[[Findings], bool]
@@ -20,6 +20,8 @@ CHECKS: dict[str, Check] = {}
 RAW_SCALE = "ridge-raw-scale"
 VALIDITIES = "i1", "i2"
 BAYESIAN = "bayes1", "bayes2"
+READINGS = tuple(studies.READINGS)
+STRICT, LENIENT = ("any", "one"), ("zero", "all")  # where on the trace a small weight is dropped
 NEAR = 0.02  # in a validity: what a sentence calls close, or level
 
 
@@ -48,8 +50,9 @@ def reproduces(found: Findings) -> bool:
 
 @check
 def rougher_than_a_rerun(found: Findings) -> bool:
-    """The cells miss what the others predict by more than one standard error, but under 1.2."""
-    return 1 < found.replication[0].rms_z < EQUIVALENT
+    """The cells miss by more than in 90% of simulated studies, but by under 1.2 standard errors."""
+    test = found.replication[0]
+    return test.share_worse < 0.1 and test.rms_z < EQUIVALENT
 
 
 @check
@@ -71,7 +74,7 @@ def one_defect_mattered(found: Findings) -> bool:
     blamed = [claim.defect for claim in found.claims if claim.defect]
     fits = rows(found.baselines, metric="i1", n=100)
     as_run = one(fits, method=AS_RUN).predictors
-    kept_more = all(as_run > fit.predictors for fit in rows(fits, method=tuple(READINGS)))
+    kept_more = all(as_run > fit.predictors for fit in rows(fits, method=READINGS))
     return raw_scale_ran(found) and kept_more and blamed.count(RAW_SCALE) > len(blamed) / 2
 
 
@@ -96,6 +99,12 @@ def alias_ran(found: Findings) -> bool:
 
 
 @check
+def example_is_lenient(found: Findings) -> bool:
+    """His worked example agrees with the lenient readings, and with no strict one."""
+    return all(row.passes == (row.threshold_at in LENIENT) for row in found.readings)
+
+
+@check
 def small_not_large(found: Findings) -> bool:
     """Under every reading, ridge leads on all three measures at N = 25, and trails both Bayesian
     methods in error validity at N = 100."""
@@ -106,9 +115,10 @@ def small_not_large(found: Findings) -> bool:
 
 @check
 def one_of_five_holds(found: Findings) -> bool:
-    """Of his five conclusions, one holds, three are artefacts, and one depends on reading."""
+    """Of his five conclusions, that on cost holds, three are artefacts, and one depends on
+    reading."""
     labels = Counter(claim.label for claim in rows(found.claims, main=True))
-    return labels == {"holds": 1, "artefact": 3, "depends on reading": 1}
+    return cost_holds(found) and labels == {"holds": 1, "artefact": 3, "depends on reading": 1}
 
 
 @check
@@ -149,13 +159,27 @@ def cost_holds(found: Findings) -> bool:
 
 
 @check
+def cost_fails_on_new_cases(found: Findings) -> bool:
+    """At N = 25, each Bayesian method costs more on new cases than forward and ridge."""
+    return _verdicts(found.claim_parts, claim="cost-future", scope="25") == {"no"}
+
+
+@check
+def lead_gone_by_fifty(found: Findings) -> bool:
+    """At N = 50, ridge leads in error validity under no reading."""
+    return all(row.low < 0 for row in rows(found.ridge_readings, metric="i2", n=50))
+
+
+@check
 def weight_validity_depends(found: Findings) -> bool:
     """i1-ridge depends on reading: ridge leads at N = 25 under every reading, and at N = 100
-    trails under his program's, and is within .02 of its closest rival under the kindest."""
-    small, large = rows(found.ridge_leads, rival=EVERY_RIVAL, metric="i1", n=(25, 100))
+    trails under the strict ones, and is within .02 of its closest rival under the lenient."""
     depends = _label(found, "i1-ridge") == "depends on reading"
-    level = abs(large.readings_high) < NEAR
-    return depends and small.verdict == "yes" and large.high < 0 and level
+    ahead = _verdicts(found.ridge_leads, rival=EVERY_RIVAL, metric="i1", n=25) == {"yes"}
+    large = rows(found.ridge_readings, metric="i1", n=100)
+    behind = all(row.high < 0 for row in rows(large, threshold_at=STRICT))
+    level = all(abs(row.lead) < NEAR for row in rows(large, threshold_at=LENIENT))
+    return depends and ahead and behind and level
 
 
 @check
@@ -183,6 +207,25 @@ def never_best_where_high(found: Findings) -> bool:
     """At N = 100 ridge is best on no measure in H1-H4 under every reading, and beaten on some."""
     verdicts = _verdicts(found.ridge_populations, population=("H1", "H2", "H3", "H4"), n=100)
     return "no" in verdicts and "yes" not in verdicts
+
+
+@check
+def one_population_weighs(found: Findings) -> bool:
+    """small_not_large passes; and at N = 100, ridge trails in error validity more than twice as far
+    in one population as in any other, under both its kindest and its harshest reading."""
+    own = rows(found.ridge_populations, metric="i2", n=100)
+    worst, *others = sorted(own, key=lambda row: row.lead)
+    kindest = all(worst.readings_high < 2 * row.readings_high for row in others)
+    harshest = all(worst.readings_low < 2 * row.readings_low for row in others)
+    return small_not_large(found) and kindest and harshest
+
+
+@check
+def weak_populations_favour_ridge(found: Findings) -> bool:
+    """At N = 100, ridge is best in both validities in the two populations of least ρ²."""
+    weakest = sorted(found.populations, key=lambda population: population.rho2)[:2]
+    names = tuple(population.population for population in weakest)
+    return _verdicts(found.ridge_populations, population=names, metric=VALIDITIES, n=100) == {"yes"}
 
 
 @check
@@ -225,7 +268,7 @@ def sign_rule_is_enough(found: Findings) -> bool:
 def suppressors_matter(found: Findings) -> bool:
     """At N = 100 ridge trails in error validity, but without negative weights it leads under
     every reading."""
-    without = rows(found.suppressors, factor=0, method=tuple(READINGS), metric="i2", n=100)
+    without = rows(found.suppressors, factor=0, method=READINGS, metric="i2", n=100)
     return _turns_round(found, "i2") and all(row.low > 0 for row in without)
 
 
@@ -244,10 +287,10 @@ def kindest_result(found: Findings) -> bool:
 
 @check
 def dropping_is_to_blame(found: Findings) -> bool:
-    """Corrected ridge trails at N = 100, but leads on every measure at every N if it drops nothing,
-    or drops as his program did."""
-    gentler = _verdicts(found.baselines, method=("no dropping", "raw trace"))
-    return small_not_large(found) and gentler == {"yes"}
+    """Corrected ridge drops more predictors, and trails at N = 100; but it leads on all three
+    measures at every N if it drops as his program did."""
+    hybrid_leads = _verdicts(found.baselines, method="raw trace") == {"yes"}
+    return one_defect_mattered(found) and small_not_large(found) and hybrid_leads
 
 
 @check
@@ -263,12 +306,21 @@ def lasso_trails_in_small_samples(found: Findings) -> bool:
 
 
 @check
-def sparse_is_level(found: Findings) -> bool:
-    """With half the weights zero, at N = 50 and 100, ridge by GCV and the lasso are within .02 of
-    the best of his in both validities."""
-    sparse = rows(found.modern, weights="half zero", metric=VALIDITIES, n=(50, 100))
-    pair = rows(sparse, method=("ridge_gcv", "lasso"))
-    return found.reproduces != "no" and all(abs(row.lead) < NEAR for row in pair)
+def lasso_if_dropping(found: Findings) -> bool:
+    """On his populations, at N = 50 and 100, the lasso leads the best of his in error validity,
+    and by more than Cp, backward or stepwise selection."""
+    own = rows(found.modern, weights="his", metric="i2", n=(50, 100))
+    others = rows(own, method=("cp", "backward", "stepwise"))
+    ahead = all(one(own, method="lasso", n=row.n).lead > row.lead for row in others)
+    return ahead and _verdicts(own, method="lasso") == {"yes"}
+
+
+@check
+def sparse_ends_the_lead(found: Findings) -> bool:
+    """shrink_and_keep passes; but with half the weights zero, ridge by GCV leads the best of his in
+    error validity at no N."""
+    sparse = _verdicts(found.modern, weights="half zero", method="ridge_gcv", metric="i2")
+    return shrink_and_keep(found) and "yes" not in sparse
 
 
 @check

@@ -15,8 +15,8 @@ from baskin77.study.design import FITTED_N, SIZES
 NAMES = "lead", "cells", "signal"
 TITLES = {metric: name.capitalize() for metric, name in MEASURES.items()}
 _SUBTITLES = {
-    TITLES["i1"]: "How well predictions track the outcome",
-    TITLES["i2"]: "How close predictions come to it",
+    TITLES["i1"]: "Do predictions correlate with the outcome?",
+    TITLES["i2"]: "Are the errors of prediction small?",
 }
 _FARTHEST_Z = 4
 
@@ -30,7 +30,7 @@ def figures(found: Findings) -> dict[str, Figure]:
 
 def _lead(found: Findings) -> Figure:
     printed = "In these tables" if found.edited_cells else "In his tables"
-    corrected, limits = "With the defects corrected", "Its 95% limits"
+    corrected, limits = "With the defects corrected", "95% limits of the corrected lead"
     records = []
     for row in rows(found.ridge_leads, rival=EVERY_RIVAL, metric=VALIDITIES):
         place = {"panel": TITLES[row.metric], "x": row.n}
@@ -56,12 +56,12 @@ def _lead(found: Findings) -> Figure:
 
 
 def _cells(found: Findings) -> Figure:
-    seen, expected = "The printed cells", "A perfect match"
+    seen, expected = "Cells that miss by this much", "Expected by chance"
     centres = np.arange(-_FARTHEST_Z, _FARTHEST_Z + 0.5, 0.5)
     edges = np.array([-np.inf, *(centres[1:] - 0.25), np.inf])
     panels = {
-        "From all the other cells": [cell.z for cell in found.cells],
-        f"From N = {FITTED_N} alone": [
+        "Predicted from all the other cells": [cell.z for cell in found.cells],
+        f"Predicted from N = {FITTED_N} alone": [
             cell.expected_z for cell in found.cells if cell.n != FITTED_N
         ],
     }
@@ -71,7 +71,7 @@ def _cells(found: Findings) -> Figure:
         for series, cells in {seen: counts, expected: len(z) * np.diff(ndtr(edges))}.items():
             parts.append(pd.DataFrame({"panel": panel, "series": series, "x": centres, "y": cells}))
     return Figure(
-        title="How far the printed cells lie from what the program predicts",
+        title="How far the printed cells lie from our predictions",
         data=pd.concat(parts, ignore_index=True),
         series={seen: Series("dots", "ink", "circle"), expected: Series("dashes", "grey")},
         x_title="Miss, in standard errors",

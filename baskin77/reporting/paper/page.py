@@ -63,6 +63,8 @@ def _templates() -> jinja2.Environment:
         "rows": rows.rows,
         "one": rows.one,
         "claims": claims,
+        "checks": checks,
+        "counted": labels.counted,
         "span": lambda low, high, decimals=2: labels.span(low, high, lambda x: signed(x, decimals)),
         "design": design,
         "drawing": drawing,
