@@ -17,10 +17,11 @@ from baskin77.inference.long_run import Estimate, Scores
 
 # A percentage is the same size as his within this factor, or within this many points.
 SAME_FACTOR, SAME_POINTS = 1.5, 1.0
-BLAME = 0.5  # a defect is named if mending it alone makes this share of the correction
+BLAME = 0.5  # a defect is named if mending it alone makes this share of the change from his tables
 NEGLIGIBLE = 2.0  # percent
 # A label is borderline if it changes when every threshold leans by this much, either way.
-LEAN_ERRORS, LEAN_POINTS, LEAN_BLAME = 0.75, 0.1, 0.05
+LEAN_POINTS, LEAN_BLAME = 0.1, 0.05
+LEAN_MEANS, LEAN_OTHERS = 0.75, 1.25  # standard errors; ratios and extremes vary more by seed
 TOO_SMALL, TOO_VAGUE = "too small to matter", "too poorly known"
 _PERCENT_SCALE = 50
 
@@ -77,11 +78,14 @@ class Trial:
 
     def __init__(self, claim: Claim, evidence: Evidence) -> None:
         self.claim, self.evidence = claim, evidence
+        self.lean_errors = LEAN_MEANS if claim.kind == "average" else LEAN_OTHERS
         self.figures = estimate(claim, claim.figures(evidence.corrected))  # by reading and figure
         self.margins = estimate(claim, claim.margins(evidence.corrected))  # by reading and case
-        self.programmed = claim.margins(evidence.programmed)  # by case
+        self.printed = claim.margins(in_print.as_scores(evidence.amended))  # by case
         mended = in_print.as_scores(np.array(list(evidence.without.values())))
-        self.changes = claim.margins(mended) - self.programmed  # by defect and case
+        self.changes = claim.margins(mended) - claim.margins(
+            evidence.programmed
+        )  # by defect and case
 
     def label(self, lean: int = 0) -> Label:
         if not self.claim.asserted:
@@ -109,7 +113,7 @@ class Trial:
         """By reading."""
         if self.claim.by_construction:
             return np.ones(1, int)
-        shift = lean * LEAN_ERRORS * self.margins.error
+        shift = lean * self.lean_errors * self.margins.error
         return sides(self.margins.low + shift, self.margins.high + shift).min(axis=-1)
 
     def size(self, lean: int = 0) -> str:
@@ -133,7 +137,7 @@ class Trial:
             [ends / SAME_FACTOR, ends * SAME_FACTOR, ends - SAME_POINTS, ends + SAME_POINTS]
         )
         room = np.minimum(high - near.min(axis=1), near.max(axis=1) - low)
-        return (room + lean * LEAN_ERRORS * self.figures.error).min(axis=-1)
+        return (room + lean * self.lean_errors * self.figures.error).min(axis=-1)
 
     def doubt(self) -> str:
         """Why no reading decides."""
@@ -147,11 +151,11 @@ class Trial:
 
     def defect(self, lean: int = 0) -> str:
         """The one that made his result in most of the cases that the correction overturns."""
-        change = self.margins.value[0] - self.programmed
+        change = self.margins.value[0] - self.printed
         counted = abs(change) > 2 * self.margins.error[0]
         failing = self.margins.high[0] < 0
         if failing.any():
-            counted &= failing & (self.programmed > 0)
+            counted &= failing
         names = np.array(list(self.evidence.without))
         shares = self.changes[:, counted] / change[counted]
         blamed = names[shares.argmax(axis=0)][shares.max(axis=0) >= BLAME - lean * LEAN_BLAME]

@@ -53,7 +53,8 @@ def verdict(found: Findings, row: Judgement) -> str:
     defect = said.pop("Defect", "")
     cause = f" of {defect}" if row.label == Label.ARTEFACT else ""
     sentences = [f"{heading}: {text}." for heading, text in said.items()]
-    return " ".join([f"{label(row).capitalize()}{cause}.", *sentences])
+    mark = " (borderline)" if row.borderline else ""
+    return " ".join([f"{row.label.capitalize()}{cause}{mark}.", *sentences])
 
 
 def label(row: Judgement) -> str:

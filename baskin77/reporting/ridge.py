@@ -83,7 +83,7 @@ def kindest(found: Findings) -> tuple[str, str]:
 
 
 def extension(found: Findings) -> tuple[str, str]:
-    own = rows(found.modern, method="ridge_gcv")
+    own = rows(found.modern, method="ridge_gcv", metric=_VALIDITIES)
     where = _where(rows(own, weights=HIS_WEIGHTS, best=Verdict.YES))
     if not where:
         return "Our extension: ordinary ridge is nowhere clearly the best method.", ""

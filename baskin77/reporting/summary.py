@@ -40,10 +40,7 @@ def screen(found: Findings) -> str:
     for row in rows(found.claims, main=True):
         text += wrapped(f"{row.text.split(' (')[0]} [{row.claim}]", indent=2)
         text += wrapped(claims.verdict(found, row), indent=4)
-    return (
-        text
-        + "\nMore: `audit ridge`, `audit slips`, `audit claims`, or `audit NAME` for a name above.\n"
-    )
+    return text + "\nMore: `audit ridge`, `audit slips`, `audit claims`, or `audit NAME`.\n"
 
 
 def reproduction(found: Findings) -> tuple[str, str]:
@@ -86,8 +83,9 @@ def weighing(z_ours: float, z_other: float, other: str) -> str:
 def _misses(found: Findings) -> str:
     test = found.replication[0]
     return (
-        f"Our rebuilt program misses his numbers by {test.rms_z:.1f} times as much as it misses its "
-        f"own reruns. A slightly misread program would miss by {test.misread_rms_z:.1f} times as much."
+        f"Our rebuilt program misses his numbers by {test.rms_z:.1f} times as much as it misses "
+        f"its own reruns. A slightly misread program would miss by {test.misread_rms_z:.1f} times "
+        "as much."
     )
 
 

@@ -31,21 +31,25 @@ def parts(*lines):
         ({}, "Holds. Corrected: its direction holds under every reading."),
         (
             {"borderline": True, "size": "yes"},
-            "Holds (borderline). Corrected: its direction holds under every reading. Size: near his figure "
+            "Holds (borderline). Corrected: its direction holds under every reading. Size: near "
+            "his figure "
             "under every reading.",
         ),
         (
             {"direction": "no", "label": "artefact", "defect": "x", "size": "no"},
-            "Artefact of x. Corrected: its direction fails under every reading. Size: far from his figure under "
+            "Artefact of x. Corrected: its direction fails under every reading. Size: far from "
+            "his figure under "
             "every reading.",
         ),
         (
             DEPENDS | {"kindest": "yes", "harshest": "no", "defect": "x"},
-            "Depends on reading. Corrected, under the kindest reading: holds. Under the harshest: fails.",
+            "Depends on reading. Corrected, under the kindest reading: holds. Under the harshest:"
+            " fails.",
         ),
         (
             DEPENDS | {"kindest": "undecided", "harshest": "no", "size": "depends on reading"},
-            "Depends on reading. Corrected, under the kindest reading: too close to call. Under the harshest: fails. Size: near "
+            "Depends on reading. Corrected, under the kindest reading: too close to call. Under "
+            "the harshest: fails. Size: near "
             "his figure under some readings only.",
         ),
         (
@@ -54,7 +58,8 @@ def parts(*lines):
         ),
         (
             {"follows": "no", "label": "misreported"},
-            "Misreported. In his tables: it fails. Corrected: its direction holds under every reading.",
+            "Misreported. In his tables: it fails. Corrected: its direction holds under every "
+            "reading.",
         ),
         (
             {"follows": "cannot tell", "claim": "cost-every"},

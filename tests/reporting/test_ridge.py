@@ -83,7 +83,7 @@ def test_our_extension(half_zero, verb):
     found = planted({"ridge_gcv": 1.1, "lasso": [1, 1, 1.2]}, {"ridge_gcv": half_zero})
     assert ridge.extension(found) == (
         "Our extension: on average, ordinary ridge, which selects nothing, beats his methods and "
-        "the lasso at N = 25 and 50 on all three measures.",
+        "the lasso at N = 25 and 50 in weight validity and error validity.",
         f"With half of the true weights set to zero, most of that lead {verb}.",
     )
 
