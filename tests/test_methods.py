@@ -113,7 +113,7 @@ def test_with_factors_it_is_its_twin(method, seed):
 
 
 @each_method
-@pytest.mark.parametrize("design", ["uneven", "balanced", "rare"])
+@pytest.mark.parametrize("design", ["uneven", "balanced", "rare", "nested"])
 def test_no_spelling_of_a_level_matters(method, design):
     data = with_factors(4)
     if design == "balanced":
@@ -184,6 +184,26 @@ def test_terms_are_ranked_where_their_p_values_underflow():
     first, second, *_ = selected(data, "forward").steps
     assert first.statistics["p"] == stats.f.sf(1e4, 1, 20_000) == 0
     assert (first.predictors[0], second.predictors) == ("c=q", ["d"])
+
+
+def test_a_nested_factor_counts_only_for_what_it_adds():
+    data = with_factors(5)[["b", "e", "y"]].assign(town=lambda d: d["b"] + d["e"]).drop(columns="e")
+    result = baskin77.select(data, "y", method="full,backward", removal=0)
+    assert any("town counts for 3 of its 5 degrees" in note for note in result.notes)
+    means = data.groupby("town")["y"].transform("mean")
+    assert list(result["full"].predict(data)) == approx(list(means))
+    assert sorted(step.statistics["df"] for step in result["backward"].steps) == [2, 3]
+
+
+def test_cross_validation_with_factors_is_selecting_afresh_without_each_row():
+    data = with_factors(6, 24).drop(columns="c")
+    result = baskin77.select(data, "y", folds=24, size=2)
+    refits = [baskin77.select(data.drop(row), "y", folds=0, size=2) for row in data.index]
+    for method, equation in result.items():
+        predicted = [
+            fit[method].predict(data[row : row + 1]).item() for row, fit in enumerate(refits)
+        ]
+        assert equation.cv_rmse == approx(np.mean((data["y"] - predicted) ** 2) ** 0.5), method
 
 
 def test_a_cost_or_an_inclusion_is_of_a_whole_factor():
