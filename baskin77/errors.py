@@ -45,11 +45,12 @@ def valid_seed(seed: object) -> int:
 
 
 def one_of(what: str, value: str, choices: Collection[str]) -> str:
-    """The choice that `value` names, in any letter case."""
-    name = str(value).strip().lower()
-    if name not in choices:
-        raise InputError(f"unknown {what} {value!r}; choose from {', '.join(choices)}")
-    return name
+    """The choice that `value` names, in any letter case, and with - or _ between words."""
+    typed = str(value).strip().lower().replace("_", "-")
+    for choice in choices:
+        if choice.replace("_", "-") == typed:
+            return choice
+    raise InputError(f"unknown {what} {value!r}; choose from {', '.join(choices)}")
 
 
 def names(what: str, given: str | Iterable[str] | None) -> list[str]:

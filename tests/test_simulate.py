@@ -299,3 +299,14 @@ def test_a_mistyped_keyword_is_refused():
     for function in (baskin77.simulate, baskin77.simulate_samples, baskin77.replay):
         with pytest.raises(TypeError, match="entri"):
             function(entri=0.1)
+
+
+def test_a_name_may_have_hyphens_or_underscores():
+    study = baskin77.simulate(n=25, samples=2, method="Ridge-GCV", defects="ridge_k_cap")
+    assert study.methods == ("ridge_gcv",)
+
+
+def test_a_plural_keyword_works_but_not_beside_its_singular():
+    assert baskin77.simulate(n=25, samples=2, methods="full").methods == ("full",)
+    with pytest.raises(TypeError, match="methods"):
+        baskin77.simulate(method="full", methods="ridge")

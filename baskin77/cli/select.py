@@ -1,6 +1,5 @@
 """`select`: the command on a user's own data."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +10,15 @@ from baskin77.cli.shared import (
     csv_option,
     force_option,
     json_option,
+    method_options,
     note,
     print_csv,
-    ridge_options,
+    together,
 )
 from baskin77.errors import InputError, one_of
 from baskin77.output import check_writable, to_json, write_whole
 
-_READING = (
+reading_options = together(
     click.option("--sep", help="The separator: a character, `tab` or `space`."),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--names", metavar="A,B,...", help="The columns' names, if there is no header."),
@@ -33,20 +33,12 @@ _READING = (
 )
 
 
-def reading_options(command: Callable[..., None]) -> Callable[..., None]:
-    """The options that settle how a user's file is read."""
-    for option in reversed(_READING):
-        command = option(command)
-    return command
-
-
 @click.command()
 @click.argument("file", type=PATH)
 @click.option("--criterion", required=True, help="The column to predict.")
-@click.option("--method", "methods", multiple=True, help="Repeatable.  [default: all the usual]")
-@click.option("--size", type=int, help="The number of predictors for `best`.")
+@click.option("--method", multiple=True, help="Repeatable.  [default: all the usual]")
 @click.option("--n", type=int, help="The sample size, if FILE is a correlation matrix.")
-@click.option("--predictor", "predictors", multiple=True, help="Use only these; repeatable.")
+@click.option("--predictor", multiple=True, help="Use only these; repeatable.")
 @click.option("--include", multiple=True, help="Force this into every method; repeatable.")
 @click.option("--exclude", multiple=True, help="Leave this column out; repeatable.")
 @click.option(
@@ -55,15 +47,7 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
     metavar="NAME=VALUE",
     help="What a predictor must add to R² to pay its way in bayes1 and bayes2; repeatable.",
 )
-@click.option("--entry", default=0.05, show_default=True, help="The level to enter.")
-@click.option("--removal", type=float, help="The level to leave.  [default: 0.10, or --entry]")
-@click.option(
-    "--stop",
-    type=click.Choice(["level", "f1"], False),
-    default="level",
-    help="Stop forward at --entry, or when F falls below 1.  [default: level]",
-)
-@ridge_options(None, "any")
+@method_options(ridge_threshold=None)
 @click.option("--folds", default=10, show_default=True, help="For cross-validation; 0 for none.")
 @click.option("--validate", type=PATH, help="A second sample, of the same kind as FILE.")
 @click.option("--predict", type=PATH, help="Predict the criterion for this file's rows.")
@@ -99,7 +83,7 @@ def select(
 
         form = one_of("picture format", trace_plot.suffix[1:], FORMATS)
         check_writable(trace_plot, force)
-    result = select(file, costs=_costs(cost), trace=bool(trace_plot), **rest)
+    result = select(file, cost=_costs(cost), trace=bool(trace_plot), **rest)
     if trace_plot:
         steps = result["ridge"].steps if "ridge" in result else []
         dropped = [name for step in steps for name in step.predictors]

@@ -14,6 +14,7 @@ from baskin77.study.design import DEFAULT_SEED, REPLAYS
 if TYPE_CHECKING:
     import pandas as pd
 
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 PATH = click.Path(path_type=Path)
 
 sizes_option = click.option(
@@ -55,23 +56,43 @@ def print_csv(frame: "pd.DataFrame") -> None:
     sys.stdout.write(to_csv(frame))
 
 
-def ridge_options(
-    threshold: float | None = 0.05, at: str = "any"
-) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Each option is named after a field of the engine's Options."""
-    options = (
+def together(*options: Decorator) -> Decorator:
+    """Several options as one decorator, in the order in which --help lists them."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def method_options(ridge_threshold: float | None) -> Decorator:
+    """Each is named after a field of the engine's Tuning, which checks it."""
+    return together(
+        click.option("--size", type=int, help="Add `best`: the best subset of so many predictors."),
+        click.option("--entry", default=0.05, help="The F test's level to enter.  [default: 0.05]"),
+        click.option("--removal", type=float, help="That to leave.  [default: 0.10, or --entry]"),
+        click.option(
+            "--stop",
+            metavar="[level|f1]",
+            default="level",
+            help="Stop forward at --entry, or when F falls below 1.  [default: level]",
+        ),
+        click.option("--cost1", default=1.0, help="C in Cost 1's C (p/K) sqrt(RSS).  [default: 1]"),
+        click.option("--cost2", default=1 / 3, help="C in Cost 2's C (p/K) RSS.  [default: 1/3]"),
         click.option(
             "--ridge-threshold",
-            default=threshold,
+            default=ridge_threshold,
             type=float,
             show_default=True,
             help="Ridge drops a predictor whose weight is smaller.",
         ),
         click.option(
             "--ridge-threshold-at",
-            type=click.Choice(["any", "zero", "one", "all"], False),
-            default=at,
-            help=f"The k at which a small weight drops a predictor.  [default: {at}]",
+            metavar="[any|zero|one|all]",
+            default="any",
+            help="The k at which a small weight drops a predictor.  [default: any]",
         ),
         click.option(
             "--ridge-sign-rule/--no-ridge-sign-rule",
@@ -80,7 +101,7 @@ def ridge_options(
         ),
         click.option(
             "--ridge-k-weights",
-            type=click.Choice(["least-squares", "ridge"], False),
+            metavar="[least-squares|ridge]",
             default="least-squares",
             help="The weights from which k is estimated.  [default: least-squares]",
         ),
@@ -90,10 +111,3 @@ def ridge_options(
             help="Refit on the kept predictors, or keep their weights from the full ridge fit.",
         ),
     )
-
-    def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate

@@ -9,9 +9,9 @@ from baskin77.cli.select import reading_options
 from baskin77.cli.shared import (
     PATH,
     csv_option,
+    method_options,
     note,
     print_csv,
-    ridge_options,
     seed_option,
     sizes_option,
     workers_option,
@@ -34,19 +34,13 @@ _SCALE = click.Choice(["standardised", "raw"], False)
 @click.option("--method", multiple=True, help="Run only this; repeatable.  [default: his four]")
 @click.option("--metric", multiple=True, help="Compute only this; repeatable. Ranks by the first.")
 @click.option("--defects", default="none", show_default=True, help="none, all, or NAME,NAME,...")
-@click.option("--entry", default=0.05, show_default=True, help="The F test's level to enter.")
-@click.option("--removal", type=float, help="The level to leave.  [default: 0.10, or --entry]")
-@click.option("--stop", default="level", help="Stop forward at the `level` to enter, or at `f1`.")
-@click.option("--size", type=int, help="Add `best`: the best subset of this many predictors.")
+@method_options(ridge_threshold=0.05)
 @click.option(
     "--forward-df",
     type=click.Choice(["n-p-1", "n-2"], False),
     default="n-p-1",
     help="The F test's degrees of freedom; his text has n-2.  [default: n-p-1]",
 )
-@click.option("--cost1", default=1.0, help="C in Cost 1's C (p/K) sqrt(RSS).  [default: 1]")
-@click.option("--cost2", default=1 / 3, help="C in Cost 2's C (p/K) RSS.  [default: 1/3]")
-@ridge_options()
 @click.option("--ridge-trace-scale", type=_SCALE, help="Set ridge-raw-scale for the trace alone.")
 @click.option("--ridge-refit-scale", type=_SCALE, help="Set ridge-raw-scale for the refit alone.")
 @click.option("--pooled", is_flag=True, help="Give means over the populations.")

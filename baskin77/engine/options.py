@@ -20,13 +20,14 @@ FORWARD_DF = ("n-p-1", "n-2")
 STOPS = ("level", "f1")
 
 
-@dataclass(frozen=True)
-class Options:
-    """`simulate` documents each field."""
+@dataclass(frozen=True, kw_only=True)
+class Tuning:
+    """The methods' options, in `simulate` and `select` alike. `simulate` documents each."""
 
-    defects: Any = "none"  # "none", "all", or names; a frozenset of names once checked
     entry: float = 0.05
-    forward_df: str = "n-p-1"
+    removal: float | None = None  # by default REMOVAL, or `entry` if that is larger
+    stop: str = "level"
+    size: int | None = None
     cost1: float = 1.0
     cost2: float = 1 / 3
     ridge_threshold: float = 0.05
@@ -34,11 +35,16 @@ class Options:
     ridge_sign_rule: bool = True
     ridge_k_weights: str = "least-squares"
     ridge_refit: bool = True
+
+
+@dataclass(frozen=True)
+class Options(Tuning):
+    """With those that only the study has."""
+
+    defects: Any = "none"  # "none", "all", or names; a frozenset of names once checked
+    forward_df: str = "n-p-1"
     ridge_trace_scale: str | None = None  # by default, as `ridge-raw-scale` says
     ridge_refit_scale: str | None = None
-    removal: float | None = None  # by default REMOVAL, or `entry` if that is larger
-    stop: str = "level"
-    size: int | None = None
 
     def __post_init__(self) -> None:
         checked = {
@@ -127,7 +133,7 @@ def _limits(level: float | None, n: int, p: int, widest: int) -> Matrix:
 
 def _defects(given: str | Iterable[str] | None) -> frozenset[str]:
     choices = ("none", "all", *DEFECTS)
-    found = {one_of("defect", word.replace("_", "-"), choices) for word in names("defects", given)}
+    found = {one_of("defect", word, choices) for word in names("defects", given)}
     if len(found) > 1 and found & {"none", "all"}:
         raise InputError("defects are `none`, `all`, or a list of names, but not a mix of those")
     return frozenset(DEFECTS if "all" in found else found - {"none"})

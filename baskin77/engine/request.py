@@ -1,6 +1,5 @@
 """A checked request for a simulation, cut into batches for the workers."""
 
-import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
@@ -10,7 +9,7 @@ import numpy as np
 from baskin77.arrays import Matrix
 from baskin77.engine import draws, user_methods
 from baskin77.engine.draws import Stream, generator
-from baskin77.engine.keywords import with_keywords_of
+from baskin77.engine.keywords import take_for, with_keywords_of
 from baskin77.engine.options import Options
 from baskin77.engine.plan import Plan, Populations
 from baskin77.engine.rules.lanes import WIDTH
@@ -19,6 +18,7 @@ from baskin77.engine.user_population import estimate
 from baskin77.engine.workers import in_order, worker_count
 from baskin77.errors import InputError, names, one_of, valid_seed, whole_number, whole_numbers
 from baskin77.inputs.populations import Source, load
+from baskin77.inputs.table import checked_dialect
 from baskin77.inputs.variables import read_variables
 from baskin77.output import progress_bar
 from baskin77.study import design
@@ -120,7 +120,7 @@ class Request:
                     weights[i, :, block, :, lane] = found
 
 
-@with_keywords_of(Options, read_variables)
+@with_keywords_of(Options, read_variables, checked_dialect)
 def checked(
     populations: Source,
     metrics: list[str],
@@ -128,7 +128,6 @@ def checked(
     n: int | Iterable[int] | None = None,
     samples: int | None = None,
     method: str | Iterable[str] = (),
-    methods: str | Iterable[str] = (),
     extra_methods: Mapping[str, Any] | None = None,
     baselines: bool = False,
     criterion: str | None = None,
@@ -139,8 +138,7 @@ def checked(
     **keywords: Any,
 ) -> Request:
     """`simulate` explains the keywords."""
-    fields = {field.name for field in dataclasses.fields(Options)}
-    options = Options(**{name: keywords.pop(name) for name in fields & keywords.keys()})
+    options = Options(**take_for(Options, keywords))
     extra = user_methods.checked(extra_methods)
     usual = _defaults(populations, criterion, observed_n=observed_n, **keywords)
 
@@ -152,7 +150,7 @@ def checked(
         raise InputError(f"at most {MAX_SIZES} sample sizes can be run at once")
     samples = usual.samples if samples is None else samples
 
-    named = names("method", method) + names("methods", methods) or list(usual.methods)
+    named = names("method", method) or list(usual.methods)
     if options.size is not None:
         named.append("best")
     if baselines:

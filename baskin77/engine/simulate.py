@@ -52,7 +52,7 @@ def simulate(
     samples : int
         How many of each size to draw from each population. By default 200.
     method : str or list of str
-        Run only these. By default, Baskin's four. `methods` is an older name for it.
+        Run only these. By default, Baskin's four.
     extra_methods : dict
         Your own, by name: a function `f(X, y)` that returns a weight for each predictor (0 for one
         left out), or a scikit-learn linear model. They are fitted to the same samples.

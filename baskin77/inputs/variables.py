@@ -91,27 +91,10 @@ def resolve(columns: Columns, found: Table | Correlations) -> Request:
 
 
 def read_variables(
-    source: Any,
-    criterion: str,
-    *,
-    predictor: Any = None,
-    exclude: Any = None,
-    sep: str | None = None,
-    decimal: str | None = None,
-    names: Any = None,
-    missing: Any = None,
-    category: Any = None,
-    keep_rows: bool = False,
+    source: Any, criterion: str, *, predictor: Any = None, exclude: Any = None, **reading: Any
 ) -> Variables:
     """The checked correlations in a file or a DataFrame. The keywords are those of `select`."""
-    dialect = checked_dialect(
-        sep=sep,
-        decimal=decimal,
-        names=names,
-        missing=missing,
-        category=category,
-        keep_rows=keep_rows,
-    )
+    dialect = checked_dialect(**reading)
     found = read(source, [criterion], dialect, "the data", is_matrix=None)
     request = resolve(Columns(criterion, chosen=predictor, excluded=exclude), found)
     if isinstance(found, Table):

@@ -74,8 +74,8 @@ class Equation:
         if self._coding is None:
             raise InputError("a correlation matrix needs every mean and SD to predict new rows")
         values, unseen = encode(table, self._sources, self._coding, np.ones(len(table.frame), bool))
-        for cause in unseen:
-            raise InputError(cause)
+        if unseen:
+            raise InputError(unseen[0])
         predicted = self.intercept + np.array(list(self.weights.values())) @ values
         return pd.Series(predicted, table.frame.index, name="predicted")
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from baskin77 import errors
-from baskin77.engine.options import CORRECTED, Options
+from baskin77.engine.keywords import take_for, with_keywords_of
+from baskin77.engine.options import Options, Tuning
 from baskin77.engine.rules.methods import METHODS, USUAL
-from baskin77.errors import InputError, listed, number, one_of, whole_number
+from baskin77.errors import InputError, listed, names, number, one_of, whole_number
 from baskin77.inputs.table import checked_dialect, find_column
 from baskin77.inputs.variables import Columns
 from baskin77.selection import estimates, validation
@@ -31,40 +31,22 @@ MAX_FOLDS = 1000
 Names = str | Iterable[str] | None
 
 
+@with_keywords_of(Tuning, checked_dialect)
 def select(
     data: Any,
     criterion: str,
     *,
     method: Names = None,
-    size: int | None = None,
     n: int | None = None,
     predictor: Names = None,
     include: Names = None,
     exclude: Names = None,
     cost: Mapping[str, float] | None = None,
-    entry: float = CORRECTED.entry,
-    removal: float | None = None,
-    stop: str = CORRECTED.stop,
-    cost1: float = CORRECTED.cost1,
-    cost2: float = CORRECTED.cost2,
-    ridge_threshold: float | None = None,
-    ridge_threshold_at: str = CORRECTED.ridge_threshold_at,
-    ridge_sign_rule: bool = True,
-    ridge_k_weights: str = CORRECTED.ridge_k_weights,
-    ridge_refit: bool = True,
     folds: int = 10,
     validate: Any = None,
     predict: Any = None,
     trace: bool = False,
-    sep: str | None = None,
-    decimal: str | None = None,
-    names: Names = None,
-    missing: Any = None,
-    category: Names = None,
-    keep_rows: bool = False,
-    methods: Names = None,
-    predictors: Names = None,
-    costs: Mapping[str, float] | None = None,
+    **keywords: Any,
 ) -> Selection:
     """Select predictors in your own data, by the same methods that `simulate` compares.
 
@@ -74,17 +56,17 @@ def select(
         Observations, or a correlation matrix.
     criterion : str
         The column to predict.
-    method, methods : str or list of str, optional
-        Of those in docs/methods.md. By default all run but `ridge_ls`, and `best` only with `size`.
+    method : str or list of str, optional
+        Of those in docs/methods.md. By default, all but `best` and `ridge_ls`.
     size : int, optional
-        The number of predictors for `best`, counting those included. A factor counts as one.
+        Add `best`, with this many predictors. Those included count, and a factor counts as one.
     n : int, optional
         The sample size of a correlation matrix, unless it states its own.
-    predictor, predictors : str or list of str, optional
+    predictor : str or list of str, optional
         Use only these columns.
     include, exclude : str or list of str, optional
         Columns to force into every method, and to leave out.
-    cost, costs : dict, optional
+    cost : dict, optional
         By name, what a predictor must add to R² to pay its way in bayes1 and bayes2.
     entry, removal : float
         The levels of the F tests to enter and to leave. `removal` is .10, or `entry` if larger.
@@ -130,40 +112,22 @@ def select(
     """
     if not isinstance(criterion, str | int):
         raise InputError(f"the criterion must be the name of a column, not {criterion!r}")
-    if not all(isinstance(given, Mapping | None) for given in (cost, costs)):
+    costs = {} if cost is None else cost
+    if not isinstance(costs, Mapping):
         raise InputError("the costs must be a dict, from a predictor's name to its cost")
-    costs = {**(cost or {}), **(costs or {})}
-    wanted = _method_names(
-        errors.names("method", method) + errors.names("methods", methods), size, costs
-    )
-    options = Options(
-        entry=entry,
-        cost1=cost1,
-        cost2=cost2,
-        ridge_threshold=CORRECTED.ridge_threshold if ridge_threshold is None else ridge_threshold,
-        ridge_threshold_at=ridge_threshold_at,
-        ridge_sign_rule=ridge_sign_rule,
-        ridge_k_weights=ridge_k_weights,
-        ridge_refit=ridge_refit,
-        removal=removal,
-        stop=stop,
-        size=size,
-    )
+    tuning = take_for(Tuning, keywords)
+    adapts_threshold = tuning.get("ridge_threshold") is None
+    if adapts_threshold:
+        tuning["ridge_threshold"] = Tuning.ridge_threshold
+    options = Options(**tuning)
+    wanted = _method_names(names("method", method), options.size, costs)
     folds = 0 if folds == 0 else whole_number("the number of folds, unless 0,", folds, 2, MAX_FOLDS)
-    dialect = checked_dialect(
-        sep=sep,
-        decimal=decimal,
-        names=names,
-        missing=missing,
-        category=category,
-        keep_rows=keep_rows,
-    )
-    chosen = errors.one_or_several(predictor) + errors.one_or_several(predictors)
-    columns = Columns(str(criterion), chosen=chosen, excluded=exclude, included=include)
+    dialect = checked_dialect(**keywords)
+    columns = Columns(str(criterion), chosen=predictor, excluded=exclude, included=include)
 
     found = load(data, columns, n=n, dialect=dialect, folds=folds)
     sample, terms = found.sample, terms_of(found.predictors, found.included)
-    settings = Settings(terms, options, ridge_threshold is None, _costs(costs, terms, found.names))
+    settings = Settings(terms, options, adapts_threshold, _costs(costs, terms, found.names))
     refused = _refused(wanted, found, settings)
     if trace and sample.is_wide:
         raise InputError(f"there is no ridge trace: {why_not('ridge', sample, settings)}")
@@ -246,13 +210,12 @@ def _trace(coded: Coded, names: list[str]) -> pd.DataFrame:
 
 
 def _method_names(typed: list[str], size: int | None, costs: Mapping[str, float]) -> list[str]:
-    names = list(dict.fromkeys(one_of("method", word, METHODS) for word in typed))
-    names = names or list(USUAL if size is None else (*USUAL, "best"))
-    if ("best" in names) != (size is not None):
-        raise InputError("the method `best` and --size K go together: it is the best subset of K")
-    if costs and not {"bayes1", "bayes2"} & set(names):
+    wanted = [one_of("method", word, METHODS) for word in typed or USUAL]
+    if size is not None:
+        wanted.append("best")
+    if costs and not {"bayes1", "bayes2"} & set(wanted):
         raise InputError("costs apply only to bayes1 and bayes2, and neither was asked for")
-    return names
+    return list(dict.fromkeys(wanted))
 
 
 def _costs(costs: Mapping[str, float], terms: list[Term], names: list[str]) -> dict[str, float]:
