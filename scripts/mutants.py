@@ -1,12 +1,20 @@
 """The mutants of a file: each is its source with one small change, by cosmic-ray's operators."""
 
 import ast
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import parso
 from cosmic_ray.plugins import get_operator, operator_names
+
+OPPOSITES = (
+    "above/below ahead/behind best/worst better/worse favour/reject helps/hurts higher/lower "
+    "holds/fails larger/smaller largest/smallest leads/trails more/less near/far raises/lowers "
+    "rises/falls wins/loses yes/no best/beaten kindest/harshest probable/possible goes/stays "
+    "gains/costs matches/differs large/small"
+).split()
 
 
 class Mutant(NamedTuple):
@@ -44,10 +52,36 @@ def mutants(path: Path, decorators: bool) -> Iterator[Mutant]:
                 yield Mutant(path, number, shown, text)
 
 
+def swaps(path: Path) -> Iterator[Mutant]:
+    """For each pair of opposite words, the file with the two exchanged in all that users read."""
+    source = path.read_text(encoding="utf-8")
+    for pair in OPPOSITES:
+        first, second = pair.split("/")
+        other = {first: second, second: first}
+        other |= {word.capitalize(): opposite.capitalize() for word, opposite in other.items()}
+        words = re.compile(rf"(?<![\w.-])({'|'.join(other)})(?![\w-])")
+        text = source
+        for start, end in reversed(_prose(path, source)):
+            swapped = "".join(other.get(part, part) for part in words.split(text[start:end]))
+            text = text[:start] + swapped + text[end:]
+        if text != source:
+            yield Mutant(path, 1, pair, text)
+
+
+def _prose(path: Path, source: str) -> list[tuple[int, int]]:
+    """Where a template has text, or Python has a string that is no docstring."""
+    if path.suffix != ".py":
+        outside_comments = re.finditer(r"\{#.*?#\}|((?:(?!\{#).)+)", source, re.DOTALL)
+        return [match.span(1) for match in outside_comments if match[1]]
+    strings = re.finditer(r'""".*?"""|#[^\n]*|("[^"\n]*")', source, re.DOTALL)
+    return [match.span(1) for match in strings if match[1]]
+
+
 def is_python(mutant: Mutant) -> bool:
     """Some operators break the syntax, and catching that would be no credit to the tests."""
     try:
-        ast.parse(mutant.source)
+        if mutant.path.suffix == ".py":
+            ast.parse(mutant.source)
     except SyntaxError:
         return False
     return True
