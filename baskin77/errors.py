@@ -36,7 +36,7 @@ def whole_numbers(name: str, values: int | Iterable[int], low: int, high: int) -
     """One or more whole numbers, without repeats."""
     checked = [whole_number(name, value, low, high) for value in one_or_several(values)]
     if not checked:
-        raise InputError(f"give at least one {name}")
+        raise InputError(f"{name} needs at least one value")
     return list(dict.fromkeys(checked))
 
 

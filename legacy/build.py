@@ -106,6 +106,7 @@ def _keep(file: Path, content: bytes) -> bool:
 
 
 def _import(file: Path) -> ModuleType:
+    sys.modules.pop(_MODULE, None)  # or a file loaded before would overwrite the last one's module
     spec = importlib.util.spec_from_file_location(_MODULE, file)
     assert spec is not None
     return importlib.util.module_from_spec(spec)

@@ -114,3 +114,13 @@ def test_on_windows_the_dlls_are_sought_and_a_failure_to_load_falls_back(monkeyp
     assert comparison.against == "stored goldens" and comparison.identical
     assert "cannot load it: DLL load failed" in caplog.text
     assert list(Path(sought[0]).glob("gfortran*"))
+
+
+@pytest.mark.usefixtures("fortran")
+def test_loading_a_fortran_build_again_leaves_the_others_as_they_were():
+    load = build.load.__wrapped__  # as when one edit is tried twice, from two scratch folders
+    optimised = load(build.OPTIMISED)
+    checked = load(build.CHECKED)
+    load(build.OPTIMISED)
+    assert "-O2" in legacy.compiler(optimised)["flags"]
+    assert "-O0" in legacy.compiler(checked)["flags"]

@@ -239,7 +239,7 @@ def test_a_users_rows_are_normal():
 @pytest.mark.parametrize(
     ("mine", "cause"),
     [
-        ({"ridge": LeastSquares()}, "no built-in method"),
+        ({"ridge": LeastSquares()}, "none of Baskin.s four"),
         ({"a": LeastSquares}, "must be a function"),
         ({"a": LeastSquares(2)}, "not linear"),
         ({"a": lambda x, y: [1, 2]}, "10 finite weights"),

@@ -59,8 +59,10 @@ def _rows(parts: Iterator[Part]) -> Matrix:
     tables = []
     for _, scores, blocks in parts:
         assert blocks is not None
-        weights = blocks.transpose(0, 3, 1, 2, 4)  # population, predictor, method, block, lane
-        weights = weights.reshape(*weights.shape[:3], -1)[:, :-1, :, : scores.shape[-1]]
+        populations, _, methods, samples = scores.shape
+        # population, predictor, method, block, lane
+        weights = blocks.transpose(0, 3, 1, 2, 4)[:, :-1]
+        weights = weights.reshape(populations, weights.shape[1], methods, -1)[..., :samples]
         both = np.concatenate([scores, weights], axis=1)
         tables.append(both.swapaxes(1, 3))
     return np.concatenate(tables)

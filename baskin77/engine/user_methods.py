@@ -22,7 +22,7 @@ def checked(methods: Mapping[str, Any] | None) -> dict[str, Any]:
         raise InputError('extra_methods must be a dict, such as {"lasso": Lasso(0.05)}')
     for name, method in methods.items():
         if not isinstance(name, str) or name in METHODS:
-            raise InputError(f"extra_methods: give {name!r} a name that no built-in method has")
+            raise InputError(f"extra_methods: give {name!r} a name that none of Baskin's four has")
         if isinstance(method, type) or not (callable(method) or _is_model(method)):
             raise InputError(
                 f"extra_methods: {name} must be a function f(X, y), or a scikit-learn linear "

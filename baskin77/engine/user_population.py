@@ -36,7 +36,7 @@ def estimate(source: Any, criterion: str, observed_n: int | None, **reading: Any
         )
     n = found.n if observed_n is None else observed_n
     if n is not None:
-        n = whole_number(f"{found.place}: the sample's N, with {p} predictors,", n, p + 2, 10**12)
+        n = whole_number(f"{found.place}: the sample's N, with {p} predictors,", n, p + 2, 10**9)
     name = Path(source).name.removesuffix(".gz") if is_path(source) else "data"
     (sample,) = load(Population(Path(name).stem, found.correlations))
     notes = list(found.notes)

@@ -1,7 +1,6 @@
 """A simulation as the terminal shows it."""
 
 import math
-from collections.abc import Iterator
 
 import pandas as pd
 
@@ -22,12 +21,12 @@ def describe(result: Simulation, differences: bool) -> str:
     else:
         title = "Means"
         table = _ranked(_grid(result.cells, len(result.metrics)), result)
-    lines = [f"{title}, with Monte Carlo errors in brackets", *_aligned(table)]
+    lines = [f"{title}, with Monte Carlo errors in brackets", table.to_string(index=False)]
     if len(result.methods) > 1:
         better = "higher" if result.ranked_by in HIGHER_IS_BETTER else "lower"
         meaning = _MEANINGS.get(result.ranked_by, result.ranked_by)
         lines.append(f"\nRanked by {meaning}, where {better} is better.")
-        for n in dict.fromkeys(n for _, n in result.conditions):
+        for n in result.cells["n"].unique():
             ranking = result.ranking[result.ranking["n"] == n]
             lines.append(f"At N = {n:,}, {_verdict(ranking)}.")
     return "\n".join(lines)
@@ -48,16 +47,6 @@ def _ranked(grid: pd.DataFrame, result: Simulation) -> pd.DataFrame:
     places = pd.DataFrame({"condition": ranks.index // len(result.methods), "rank": ranks})
     grid.insert(len(keys), "rank", [f"{rank:.0f}" if rank > 0 else "" for rank in ranks])
     return grid.iloc[places.sort_values(["condition", "rank"]).index]
-
-
-def _aligned(table: pd.DataFrame) -> Iterator[str]:
-    """As `to_string` would, which is slower than the simulation itself."""
-    columns = []
-    for name in table:
-        texts = [name, *map(str, table[name].tolist())]
-        width = max(map(len, texts))
-        columns.append([text.rjust(width) for text in texts])
-    return map(" ".join, zip(*columns, strict=True))
 
 
 def _verdict(ranking: pd.DataFrame) -> str:

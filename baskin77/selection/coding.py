@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import block_diag
 
 from baskin77.arrays import Matrix
 from baskin77.engine.rules.linear import REDUNDANT, TIE
@@ -74,14 +73,16 @@ def _coded(
         code(sample, term.predictors) if len(term.predictors) > 1 else np.ones((1, 1))
         for term in terms
     ]
-    order = np.concatenate([term.predictors for term in terms])
-    to_predictors = block_diag(*blocks)[np.argsort(order)]
     starts = np.cumsum([0, *(block.shape[1] for block in blocks)])
+    to_predictors = np.zeros((sample.p, starts[-1]))
+    for place, term in enumerate(terms):
+        to_predictors[term.predictors, starts[place] : starts[place + 1]] = blocks[place]
     return Coded(sample.n, _changed(sample.correlations, to_predictors), starts, to_predictors)
 
 
 def _changed(correlations: Matrix, combinations: Matrix) -> Matrix:
-    with_criterion = block_diag(combinations, 1)
+    with_criterion = np.pad(combinations, (0, 1))
+    with_criterion[-1, -1] = 1
     return with_criterion.T @ correlations @ with_criterion
 
 

@@ -175,7 +175,9 @@ def threshold_share(coded: Coded, settings: Settings) -> float:
     return float(min(1, PREDICTORS / len(among), max(for_weak, 1e-4)))
 
 
-def ridge_trace(correlations: Matrix, predictors: list[str], steps: int = 100) -> pd.DataFrame:
+def ridge_trace(
+    correlations: Matrix, predictors: list[str] | None = None, steps: int = 100
+) -> pd.DataFrame:
     """Standardised weights by k, from 0 to 1, and predictor: the curves that a reader looks at."""
     k = np.arange(steps + 1) / steps
     variances, axes = np.linalg.eigh(correlations[:-1, :-1])

@@ -205,8 +205,8 @@ def _notes(able: list[str], refused: dict[str, str], account: Account) -> Iterat
 
 
 def _trace(coded: Coded, names: list[str]) -> pd.DataFrame:
-    trace = ridge_trace(coded.correlations, [str(j) for j in range(coded.starts[-1])])
-    return (trace @ coded.to_predictors.T).set_axis(names, axis=1)
+    trace = ridge_trace(coded.correlations) @ coded.to_predictors.T
+    return trace.set_axis(names, axis=1)
 
 
 def _method_names(typed: list[str], size: int | None, costs: Mapping[str, float]) -> list[str]:

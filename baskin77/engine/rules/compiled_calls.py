@@ -3,21 +3,15 @@
 import inspect
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils, compiler, compiler_machinery, imputils, untyped_passes
 from numba.core.errors import TypingError
 from numba.core.ir import Assign, Global
-from numba.core.typing.templates import (
-    AbstractTemplate,
-    infer_global,
-)
-from numba.extending import (
-    intrinsic,
-    lower_builtin,
-)
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import intrinsic, lower_builtin
 
 from baskin77.engine.rules.compiled_lanes import DOUBLES, LANES, Value, one_value
 from baskin77.engine.rules.plain_lanes import Function
@@ -60,7 +54,17 @@ def _next(context: Any, builder: Any, _: Any, values: Any, result: Any) -> None:
 
 
 def entry_point(function: Function) -> Function:
-    return cached(function, [], error_model="numpy", no_cfunc_wrapper=True)
+    dispatcher: Any = cached(function, [], error_model="numpy", no_cfunc_wrapper=True)
+    compile_for = dispatcher.compile
+
+    def compile_briefly(signature: Any) -> Any:
+        try:
+            return compile_for(signature)
+        except TypeError as error:  # it names the rule and line, under a hundred of numba's frames
+            raise error.with_traceback(None) from None
+
+    dispatcher.compile = compile_briefly
+    return cast(Function, dispatcher)
 
 
 @compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
