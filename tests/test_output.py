@@ -2,7 +2,6 @@
 
 import errno
 import io
-import json
 import os
 from pathlib import Path
 
@@ -12,12 +11,7 @@ import pytest
 from baskin77.output import check_writable, to_csv, write_whole
 from baskin77.reporting.paper.folder import check_folder, write_folder
 
-OLD = {"index.html": "old", "cells.csv": "old", "gone.csv": "old", "edited.csv": "old"}
 NEW = {"index.html": "new", "cells.csv": "new", "added.csv": "new"}
-
-
-def contents(folder):
-    return {path.name: path.read_text("utf-8") for path in folder.iterdir()}
 
 
 def test_numbers_stay_numbers_and_formulas_become_text():
@@ -60,49 +54,3 @@ def test_drafts_are_made_in_a_folder_with_the_usual_permissions(tmp_path, monkey
     write_whole(tmp_path / "file", "text")
     write_folder(usual, NEW, {})
     assert modes == {usual.stat().st_mode}
-
-
-def test_only_the_old_reports_unedited_files_are_removed(tmp_path):
-    write_folder(folder := tmp_path / "report", OLD, {})
-    for file in (folder / "edited.csv", folder / "notes.txt"):
-        file.write_text("mine", "utf-8")
-    (tmp_path / "outside").write_text("old", "utf-8")
-    manifest = json.loads((folder / "manifest.json").read_bytes())
-    manifest["files"]["../outside"] = manifest["files"]["gone.csv"]
-    (folder / "manifest.json").write_text(json.dumps(manifest), "utf-8")
-    write_folder(folder, NEW, {})
-    found = contents(folder)
-    assert set(json.loads(found.pop("manifest.json"))["files"]) == set(NEW)
-    assert found == NEW | {"edited.csv": "mine", "notes.txt": "mine"}
-    assert (tmp_path / "outside").exists()
-
-
-@pytest.mark.parametrize("name", ["cells.csv", "gone.csv", "added.csv", "manifest.json"])
-def test_a_file_open_in_excel_leaves_the_old_report_whole(tmp_path, monkeypatch, name):
-    write_folder(tmp_path, OLD, {})
-    before, replace = contents(tmp_path), Path.replace
-
-    def locked(source, target):
-        if tmp_path / name in (source, target):
-            raise PermissionError(errno.EACCES, "The file is in use", str(source))
-        return replace(source, target)
-
-    with monkeypatch.context() as patch, pytest.raises(PermissionError) as refusal:
-        patch.setattr(Path, "replace", locked)
-        write_folder(tmp_path, NEW, {})
-    assert refusal.value.filename == str(tmp_path / name)
-    assert contents(tmp_path) == before
-    check_folder(tmp_path, NEW, False)
-
-
-def test_at_every_step_a_retry_would_be_accepted(tmp_path, monkeypatch):
-    write_folder(tmp_path, OLD, {})
-    steps, replace = [], Path.replace
-
-    def checked(source, target):
-        steps.append(replace(source, target))
-        check_folder(tmp_path, NEW, False)
-
-    monkeypatch.setattr(Path, "replace", checked)
-    write_folder(tmp_path, NEW, {})
-    assert len(steps) == len(OLD) + len(NEW) + 2

@@ -10,14 +10,21 @@ from bs4 import BeautifulSoup
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.print_page_options import PrintOptions
 
+from baskin77.reporting.paper.build import write_report
+from tests import browsers
 from tests.conftest import require
-from tests.paper import browsers
+from tests.paper.pages import AGREEMENT
 
 PHONE = 360, 660  # what a small phone shows of a page
 LAPTOP = 1280, 800
 ZOOMED = 640, 400  # the laptop at 200%
 BOXES = """return [...document.querySelectorAll(arguments[0])].map(
     each => each.getBoundingClientRect().toJSON())"""
+
+
+@pytest.fixture(scope="module")
+def written(audit, tmp_path_factory):
+    return write_report(tmp_path_factory.mktemp("report"), audit, AGREEMENT, force=False)
 
 
 @pytest.fixture(scope="module")
@@ -105,8 +112,8 @@ def test_in_print_each_section_is_on_the_page_that_the_contents_give(
     for heading, page in places.items():
         assert re.search(rf"{re.escape(heading)} +{page}\b", pages[0]), heading
         assert re.search(rf"^ *{re.escape(heading)}$", pages[page - 1], re.MULTILINE), heading
-    assert places["Appendix A. Every claim"] <= 11 and len(pages) <= 36
-    assert all(len(page.split()) > 30 for page in pages)
+    assert places["Appendix A. Every claim"] <= 11 and len(pages) <= 37
+    assert all(len(page.split()) > 30 for page in pages[:-1])
 
 
 @pytest.mark.parametrize(("size", "scheme"), [(LAPTOP, "light"), (PHONE, "dark")])

@@ -18,6 +18,7 @@ from scipy import stats
 from baskin77.inputs.populations import study_deck
 from baskin77.programs.job import Job
 from baskin77.programs.run import load_cards
+from baskin77.reporting.paper.csv_files import alternatives
 from baskin77.study.design import CELLS, DECIMALS, KEYS, SAMPLES
 from baskin77.study.printed import unsuspected
 from legacy import listing
@@ -92,3 +93,4 @@ def test_another_reading_of_the_listing_fails(tmp_path, monkeypatch, reading):
     monkeypatch.setenv("BASKIN77_CACHE", str(tmp_path / "cache"))
     program = edited_fortran(tmp_path, reading["file"], reading["old"], reading["new"])
     assert SPOILED[reading["name"]] in {key[2:] for key in misses(program)}
+    assert alternatives().set_index("name")["tables"][reading["name"]] == "disfavoured"  # as stored

@@ -4,6 +4,7 @@ import dataclasses
 import functools
 import html
 import re
+from collections import Counter
 from unittest import mock
 
 import jinja2
@@ -54,6 +55,21 @@ def words(markup):
     """With a bar after each cell of a table."""
     markup = re.sub(r"</t[dh]>", " | ", re.sub(r"<style>.*?</style>", "", markup, flags=re.S))
     return " ".join(html.unescape(re.sub(r"<[^>]*>", "", markup)).split())
+
+
+def read(report, name="index.html"):
+    return (report.index.parent / name).read_text("utf-8")
+
+
+def faults(folder):
+    """Links that lead nowhere, names used twice, and values that were never filled in."""
+    page = (folder / "index.html").read_text("utf-8")
+    ids = ["#" + name for name in re.findall(r'\bid="(.*?)"', page)]
+    files = [path.relative_to(folder).as_posix() for path in folder.rglob("*.*")]
+    broken = set(re.findall(r'\b(?:href|src)="(.*?)"', page)) - {*ids, *files, "data:,"}
+    text = words(page.partition('<section id="listing"')[0])
+    repeated = Counter(ids) - Counter(set(ids))
+    return [*broken, *repeated, *re.findall(r"\b(?:nan|None|inf)\b|[{}`]|docs/", text)]
 
 
 @functools.cache

@@ -29,6 +29,22 @@ def modern(weights, method, metric, n, **values):
     return plant("modern", where, **values)
 
 
+def first_test(**values):
+    return plant("replication", {"test": "given the rest"}, **values)
+
+
+def reading(threshold_at, metric, n, **values):
+    return plant(
+        "ridge_readings", {"threshold_at": threshold_at, "metric": metric, "n": n}, **values
+    )
+
+
+def margin(population, **values):
+    return plant(
+        "ridge_populations", {"population": population, "metric": "i2", "n": 100}, **values
+    )
+
+
 def claim(name, **values):
     return plant("claims", {"claim": name}, **values)
 
@@ -75,21 +91,29 @@ class Case(NamedTuple):
 CASES = {
     "reproduces": Case(
         [
-            "His tables reproduce: they closely match what it would print",
-            "That is within our pass mark, and they also pass a second test",
-            "The tables reproduce.",
+            "His tables reproduce: they are consistent with the program",
+            "The tables pass, and they also pass a second test",
+            "In that sense, the tables reproduce.",
         ],
         "pass both tests",
         [UNLIKE, set_to(reproduces="cannot tell")],
     ),
     "rougher_than_a_rerun": Case(
-        ["They do miss by a little more than a true rerun would, and we set the mark of 1.2 after"],
-        "more than one standard error, but under 1.2",
-        [plant("replication", {"test": "given the rest"}, rms_z=z) for z in (0.9, 1, 1.2, 1.3)],
-        [plant("replication", {"test": "unseen sizes"}, rms_z=0.5)],
+        [
+            "miss by slightly more than those of nearly all the simulated studies, and a strict test "
+            "might reject them. We allow misses of up to 1.2, a mark that we set after seeing"
+        ],
+        "more than in 90% of simulated studies, but by under 1.2",
+        [
+            first_test(share_worse=0.5),
+            first_test(share_worse=0.1),
+            first_test(rms_z=1.2),
+            first_test(rms_z=1.3),
+        ],
+        [plant("replication", {"test": "unseen sizes"}, rms_z=1.5)],
     ),
     "some_slips": Case(
-        ["but for a few miscopied numbers", "of the cells as probable slips"],
+        ["but for a few miscopied numbers", "probable slips. A slip is a number miscopied"],
         "probable slips",
         [set_to(suspects=[])],
     ),
@@ -101,7 +125,7 @@ CASES = {
     ),
     "one_defect_mattered": Case(
         [
-            "all but switched off the shrinking, so ridge dropped fewer predictors than he meant",
+            "switched off the shrinking, so few weights got small, and ridge dropped too few",
             "3. The defect that mattered",
             "It changes more of his claims than all the other defects together.",
         ],
@@ -127,7 +151,7 @@ CASES = {
     "raw_scale_cuts_both_ways": Case(
         [
             "The defect held ridge back in small samples, and flattered it in large ones.",
-            "Mending it alone raises ridge’s error validity by",
+            "Correcting it alone raises ridge’s error validity by",
             "at N = 25, but lowers it by",
         ],
         "raises ridge's error validity at N = 25, and lowers it after",
@@ -139,12 +163,20 @@ CASES = {
         [plant("defects", {"name": "bayes2-alias"}, tables="disfavoured"), UNLIKE],
         [set_to(reproduces="cannot tell")],
     ),
+    "example_is_lenient": Case(
+        ["agrees with these, and not with the strict ones."],
+        "agrees with the lenient readings",
+        [
+            plant("readings", {"threshold_at": "any"}, passes=True),
+            plant("readings", {"threshold_at": "all"}, passes=False),
+        ],
+    ),
     "small_not_large": Case(
         [
             "ridge predicts best on average with 25 cases, but with 100 it makes larger errors than"
             " Bayesian selection.",
-            "In small samples it does; in the large ones for which he recommended it, it does not.",
-            "ridge is on average the best of his methods at N = 25. At N = 100 it is behind in",
+            "it does in small samples; in the large ones for which he recommended it, it does not.",
+            "ridge is the best of his methods at N = 25. At N = 100 it is behind in",
         ],
         "leads on all three measures at N = 25, and trails both Bayesian",
         [
@@ -155,9 +187,14 @@ CASES = {
         ],
     ),
     "one_of_five_holds": Case(
-        ["Of his five conclusions one holds, three fail, and one depends on how his text is read."],
-        "one holds, three are artefacts",
-        [claim("i1-ridge", label="holds"), claim("cost-every", label="reversed")],
+        ["three fail, one depends on how his text is read, and one holds by definition."],
+        "that on cost holds, three are artefacts",
+        [
+            claim("i1-ridge", label="holds"),
+            both(claim("cost-every", label="artefact"), claim("i2-ridge", label="holds")),
+            claim("i2-ridge", label="reversed"),
+            claim("i1-ridge", label="undecided"),
+        ],
     ),
     "fit_is_artefact": Case(
         [
@@ -208,22 +245,31 @@ CASES = {
         "cost-every holds",
         [claim("cost-every", label="misreported"), claim("cost-every", label="artefact")],
     ),
+    "cost_fails_on_new_cases": Case(
+        ["On new cases, at N = 25, both cost more than forward and ridge."],
+        "costs more on new cases",
+        [part("cost-future", "yes", method="bayes2", rival="ridge", scope="25")],
+    ),
+    "lead_gone_by_fifty": Case(
+        ["Already at N = 50, no reading gives it a clear lead."],
+        "leads in error validity under no reading",
+        [reading("all", "i2", 50, low=0.001), reading("any", "i2", 50, low=0)],
+    ),
     "weight_validity_depends": Case(
         [
             "At N = 25 he was right under every reading, with a lead of",
-            "his rule puts ridge behind there, while the reading kindest to him leaves it about "
-            "level.",
+            "the strict readings put ridge behind, and the lenient ones leave it about level.",
         ],
-        "leads at N = 25 under every reading, and at N = 100 trails under his program's, and is "
-        "within .02 of its closest rival under the kindest",
+        "leads at N = 25 under every reading, and at N = 100 trails under the strict ones, and is "
+        "within .02 of its closest rival under the lenient",
         [
             claim("i1-ridge", label="holds"),
             claim("i1-ridge", label="artefact"),
             lead("i1", 25, verdict="undecided"),
-            lead("i1", 100, high=0),
-            lead("i1", 100, high=0.01),
-            lead("i1", 100, readings_high=0.02),
-            lead("i1", 100, readings_high=-0.03),
+            reading("any", "i1", 100, high=0),
+            reading("one", "i1", 100, high=0.01),
+            reading("zero", "i1", 100, lead=0.02),
+            reading("all", "i1", 100, lead=-0.03),
         ],
     ),
     "printed_lead_falls": Case(
@@ -262,8 +308,33 @@ CASES = {
         "best on no measure",
         [*(places("yes", population=f"H{i}") for i in range(1, 5)), places("undecided")],
     ),
+    "one_population_weighs": Case(
+        [
+            "One population pulls the mean down hard. In H3, at N = 100, ridge is behind in error",
+            "more than twice as far as in any other.",
+            "Much of that loss comes from one population.",
+        ],
+        "trails in error validity more than twice as far",
+        [
+            margin("L1", readings_high=-0.3),
+            both(margin("H3", readings_high=-0.5), margin("L1", readings_high=-0.25)),
+            both(margin("H3", readings_low=-0.75), margin("L1", readings_low=-0.375)),
+            margin("L1", readings_low=-0.5),
+            lead("i1", 25, verdict="no"),
+        ],
+        [
+            both(margin("H3", readings_high=-0.5), margin("L1", readings_high=-0.24)),
+            both(margin("H3", readings_low=-0.75), margin("L1", readings_low=-0.37)),
+        ],
+    ),
+    "weak_populations_favour_ridge": Case(
+        ["Where the predictors are weakest, ridge stays the best in both validities"],
+        "best in both validities in the two populations of least",
+        [places("no", population="M2"), places("undecided", population="L1", metric="i1")],
+        [places("no", population="H2")],
+    ),
     "margin_falls_with_signal": Case(
-        ["Ridge’s margin tends to fall as the signal rises"],
+        ["Ridge tends to do worse as the signal rises"],
         "is below -.3",
         [
             plant("ridge_signal", {"metric": "i1"}, readings_high=0.5),
@@ -287,7 +358,7 @@ CASES = {
         ],
     ),
     "dropping_costs": Case(
-        ["Dropping is what costs. At N = 100 it takes away more error validity than shrinking"],
+        ["Dropping hurts: at N = 100 it takes away more error validity than shrinking"],
         "dropping takes more error validity",
         [
             step("dropping", "i2", 100, high=-0.001),
@@ -295,15 +366,16 @@ CASES = {
         ],
     ),
     "sign_rule_is_enough": Case(
-        ["for changing its sign is enough, by itself, to put ridge behind there."],
+        ["for changing its sign is enough, by itself, to put ridge behind at N = 100."],
         "ridge trails",
         [baseline("sign rule only", "i2", 100, verdict="yes")],
     ),
     "suppressors_matter": Case(
         [
+            "why the rule on signs hurts.",
             "one can have a negative true weight though it correlates positively with the outcome",
             "can turn its weight positive, and his rule then discards it, however large the sample",
-            "ridge leads in error validity at N = 100 under every reading.",
+            "ridge leads in error validity at N = 100 under every reading, by",
         ],
         "trails in error validity, but without negative weights it leads",
         [
@@ -314,14 +386,14 @@ CASES = {
     ),
     "full_beats_three": Case(
         [
-            "Choosing did not pay. At N = 50 and 100, full least squares beats forward selection",
+            "dropping did not pay. At N = 50 and 100, full least squares beats forward selection",
             "What they buy is fewer predictors, and not better predictions.",
         ],
         "full least squares leads",
         [baseline("full", "i1", 50, verdict="no"), baseline("full", "i2", 100, verdict="no")],
     ),
     "kindest_result": Case(
-        ["the method that he really ran does lead", "and ridge still leads throughout"],
+        ["the method that he really ran does lead", "shrinks the rest, also leads throughout"],
         "leads on all three measures",
         [
             baseline("ridge as programmed", "mse", 50, verdict="no"),
@@ -329,33 +401,50 @@ CASES = {
         ],
     ),
     "dropping_is_to_blame": Case(
-        ["if it drops only what his program dropped, or nothing, ridge leads at every size."],
-        "trails at N = 100, but leads on",
         [
-            baseline("no dropping", "i2", 25, verdict="no"),
+            "It now drops more predictors, and that is what hurts: if it drops only those it dropped "
+            "before, it leads at every sample size."
+        ],
+        "drops more predictors, and trails at N = 100; but it leads on",
+        [
+            baseline("raw trace", "i2", 25, verdict="no"),
+            baseline("all/ridge", "i1", 100, predictors=9.9),
             baseline("raw trace", "i1", 100, verdict="undecided"),
             lead("i2", 100, "bayes1", verdict="yes"),
         ],
     ),
     "shrink_and_keep": Case(
-        ["On his populations, ridge by GCV beats every other method"],
+        ["In his populations, ridge by GCV beats every other method"],
         "ridge by GCV leads every other",
         [modern("his", "ridge_gcv", "mse", 50, best="no")],
     ),
     "lasso_trails_in_small_samples": Case(
-        ["Newer is not always better. At N = 25 the lasso trails the best of his methods"],
+        ["At N = 25 the lasso trails the best of his methods"],
         "the lasso trails the best of his",
         [modern("his", "lasso", "i2", 25, verdict="yes")],
     ),
-    "sparse_is_level": Case(
-        ["both ridge by GCV and the lasso are within .02 of the best of his methods"],
-        "within .02 of the best of his",
+    "lasso_if_dropping": Case(
         [
-            modern("half zero", "ridge_gcv", "i1", 50, lead=0.02),
-            modern("half zero", "lasso", "i2", 100, lead=-0.03),
-            UNLIKE,
+            "the lasso then has a higher error validity than any of his methods",
+            "has 50 cases or more, would do well to try the lasso.",
         ],
-        [set_to(reproduces="cannot tell")],
+        "the lasso leads the best of his in error validity, and by more than",
+        [
+            modern("his", "lasso", "i2", 50, verdict="undecided"),
+            modern("his", "cp", "i2", 100, lead=0.5),
+            plant("modern", lead=0.1),
+        ],
+    ),
+    "sparse_ends_the_lead": Case(
+        [
+            "ridge by GCV is level with the best of his methods, or behind it.",
+            "keeping them all has no clear advantage in error validity.",
+        ],
+        "leads the best of his in error validity at no N",
+        [
+            modern("half zero", "ridge_gcv", "i2", 50, verdict="yes"),
+            modern("his", "ridge_gcv", "i2", 50, best="no"),
+        ],
     ),
     "defect_hid_it": Case(
         ["His tables told another story because his program hardly shrank, and so kept"],
@@ -364,9 +453,8 @@ CASES = {
     ),
     "advice_follows": Case(
         [
-            "Shrinking the weights helps, and it is the dropping that does the harm.",
-            "wants good predictions and can afford all ten predictors, should shrink the weights "
-            "and keep them all.",
+            "shrinking the weights helps, and it is the dropping that does the harm.",
+            "can afford them all, should use ridge by GCV and keep them.",
         ],
         "all pass",
         [

@@ -1,7 +1,9 @@
 """Which folders a report may be written into, and what it leaves alone."""
 
+import errno
 import hashlib
 import json
+from pathlib import Path
 
 import pytest
 
@@ -9,7 +11,8 @@ from baskin77 import InputError
 from baskin77.reporting.paper.folder import check_folder, write_folder
 from tests.helpers import refusal
 
-NEW = {"index.html": "new", "figures/lead.svg": "new"}
+OLD = {"index.html": "old", "cells.csv": "old", "gone.csv": "old", "edited.csv": "old"}
+NEW = {"index.html": "new", "cells.csv": "new", "added.csv": "new", "figures/lead.svg": "new"}
 
 
 def plant(folder, files, **manifest):
@@ -57,3 +60,54 @@ def test_a_file_in_the_place_of_the_figures_folder_is_refused(tmp_path):
     (tmp_path / "figures").write_text("mine", "utf-8")
     with pytest.raises(InputError, match="figures: is a file"):
         check_folder(tmp_path, NEW, force=True)
+
+
+def test_a_folder_in_the_place_of_a_file_is_refused(tmp_path):
+    (tmp_path / "cells.csv").mkdir()
+    with pytest.raises(InputError, match="cells.csv: is a folder"):
+        check_folder(tmp_path, NEW, force=True)
+
+
+def test_only_the_old_reports_unedited_files_are_removed(tmp_path):
+    write_folder(folder := tmp_path / "report", OLD, {})
+    for file in (folder / "edited.csv", folder / "notes.txt"):
+        file.write_text("mine", "utf-8")
+    (tmp_path / "outside").write_text("old", "utf-8")
+    manifest = json.loads((folder / "manifest.json").read_bytes())
+    manifest["files"]["../outside"] = manifest["files"]["gone.csv"]
+    (folder / "manifest.json").write_text(json.dumps(manifest), "utf-8")
+    write_folder(folder, NEW, {})
+    assert set(json.loads((folder / "manifest.json").read_bytes())["files"]) == set(NEW)
+    assert contents(folder) == NEW | {"edited.csv": "mine", "notes.txt": "mine"}
+    assert (tmp_path / "outside").exists()
+
+
+@pytest.mark.parametrize("name", ["cells.csv", "gone.csv", "added.csv", "manifest.json"])
+def test_a_file_open_in_excel_leaves_the_old_report_whole(tmp_path, monkeypatch, name):
+    write_folder(tmp_path, OLD, {})
+    before, replace = contents(tmp_path), Path.replace
+
+    def locked(source, target):
+        if tmp_path / name in (source, target):
+            raise PermissionError(errno.EACCES, "The file is in use", str(source))
+        return replace(source, target)
+
+    with monkeypatch.context() as patch, pytest.raises(PermissionError) as refusal:
+        patch.setattr(Path, "replace", locked)
+        write_folder(tmp_path, NEW, {})
+    assert refusal.value.filename == str(tmp_path / name)
+    assert contents(tmp_path) == before
+    check_folder(tmp_path, NEW, False)
+
+
+def test_at_every_step_a_retry_would_be_accepted(tmp_path, monkeypatch):
+    write_folder(tmp_path, OLD, {})
+    steps, replace = [], Path.replace
+
+    def checked(source, target):
+        steps.append(replace(source, target))
+        check_folder(tmp_path, NEW, False)
+
+    monkeypatch.setattr(Path, "replace", checked)
+    write_folder(tmp_path, NEW, {})
+    assert len(steps) == len(OLD) + len(NEW) + 2
