@@ -14,7 +14,7 @@ OPPOSITES = (
     "holds/fails larger/smaller largest/smallest leads/trails more/less near/far raises/lowers "
     "rises/falls wins/loses yes/no best/beaten kindest/harshest probable/possible goes/stays "
     "gains/costs matches/differs large/small"
-).split()
+)
 
 
 class Mutant(NamedTuple):
@@ -55,7 +55,7 @@ def mutants(path: Path, decorators: bool) -> Iterator[Mutant]:
 def swaps(path: Path) -> Iterator[Mutant]:
     """For each pair of opposite words, the file with the two exchanged in all that users read."""
     source = path.read_text(encoding="utf-8")
-    for pair in OPPOSITES:
+    for pair in OPPOSITES.split():
         first, second = pair.split("/")
         other = {first: second, second: first}
         other |= {word.capitalize(): opposite.capitalize() for word, opposite in other.items()}

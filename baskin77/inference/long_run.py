@@ -67,7 +67,8 @@ class Estimate(NamedTuple):
 
     def at(self, *index: int) -> "Estimate":
         """At one place on the last axes."""
-        return Estimate._make(np.asarray(part)[..., *index] for part in self)
+        place: Any = (..., *index)
+        return Estimate._make(part[place] for part in self)
 
     def columns(self, name: str) -> dict[str, Any]:
         """One value, under this name, with its interval."""

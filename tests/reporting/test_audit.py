@@ -43,5 +43,5 @@ def test_bad_arguments_are_refused_before_the_work(arguments, message):
 def test_a_missing_or_absurd_cell_is_named(value):
     tables = baskin77.tables()
     tables.loc[tables.eval("population == 'H2' and n == 50 and metric == 'mse'"), "value"] = value
-    with pytest.raises(baskin77.InputError, match="H2, N=50, forward, mse is missing or imposs"):
+    with pytest.raises(baskin77.InputError, match="H2, N=50, forward, mse is .* impossibly large"):
         baskin77.audit(tables)

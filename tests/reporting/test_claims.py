@@ -182,6 +182,7 @@ def test_the_meanings_of_the_labels_and_figures():
         "narrowest mean": "Smallest mean difference in his favour",
         "narrowest": "Smallest difference in his favour",
         "widest": "Largest difference in his favour",
+        "correlation": "of the two leads",
         "rise": "Rise in the mean lead, from first to last",
         "fall": "Fall in the mean lead, from first to last",
     }

@@ -95,7 +95,10 @@ def test_a_cell():
     found = findings(
         cells=[CELL._replace(population="M2"), CELL],
         corrected=[CORRECTED._replace(metric="i2"), CORRECTED],
-        identities=[Identity(*PLACE, 0.95, "validities, cheapest"), Identity(*OTHER, 0.95, "leak")],
+        identities=[
+            Identity(*PLACE, 0.95, "range, validities, cheapest"),
+            Identity(*OTHER, 0.95, "leak"),
+        ],
     )
     assert words(about(found, "9c:M1:ridge")) == [
         "Table 9c (page 85): Weight validity I1, N = 100",
@@ -108,6 +111,7 @@ def test_a_cell():
         "Corrected .79 .007",
         "over the readings .77 to .82",
         "It is a probable slip, the typist's or the scan's, and is set aside.",
+        "It is part of a broken rule: Each score lies within its possible range.",
         "It is part of a broken rule: I1 is at least (1 - σ²/I2) / ρ², where σ² is 1 - ρ².",
         "It is part of a broken rule: No method costs less than the Bayesian one that minimises "
         "that cost.",

@@ -130,6 +130,7 @@ def test_each_table_has_its_own_numbers():
     assert his.title.endswith(
         "lead in weight validity over the best of his four, in his populations"
     )
+    assert his.rows[3][0] == "Best subset by Cp"
     assert half_zero.title.endswith("with half of the true weights zero")
     assert [grid.rows[2][:2] for grid in (his, half_zero)] == [
         ["Lasso", "+.20 (+.20, +.20)"],
