@@ -1,9 +1,12 @@
 """Times the Fortran, the port and the engine side by side. Run it on an idle machine."""
 
+import argparse
 import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Callable
-from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from sklearn.linear_model import LassoLarsIC
@@ -11,16 +14,19 @@ from sklearn.linear_model import LassoLarsIC
 import baskin77
 import legacy
 import port
-from baskin77.engine.draws import bartlett
-from baskin77.engine.options import AS_PROGRAMMED, THRESHOLD_AT
-from baskin77.engine.plan import Plan, Populations
 from baskin77.inputs.populations import study_deck
 from baskin77.programs.job import Job, Program
 from baskin77.programs.run import load_cards
-from baskin77.study.design import PREDICTORS, SIZES
+from baskin77.study.design import SIZES
 
 ROUNDS = 9
 CARDS = load_cards(None)[1]
+_ON_REQUEST = """
+import sys, baskin77
+for _ in sys.stdin:
+    baskin77.simulate(samples=10_000, workers=2, defects="all")
+    print(10_000 * 45)
+"""
 
 
 def program(run: Program) -> int:
@@ -33,14 +39,22 @@ def engine(samples: int, *, workers: int = 2, count: int = 15, n: tuple[int, ...
     return samples * len(result.conditions)
 
 
-def readings(count: int) -> int:
-    """His four methods, and `count` further readings of ridge on the same samples."""
-    further = [("ridge", replace(AS_PROGRAMMED, ridge_threshold_at=at)) for at in THRESHOLD_AT]
-    plan = Plan((*Plan.of_study(AS_PROGRAMMED).fits, *further[:count]))
-    rng, populations = np.random.default_rng(0), Populations.of(study_deck())
-    for n in SIZES * 10:
-        plan.values(bartlett(rng, PREDICTORS + 1, n, 512), n, 512, populations)
-    return len(SIZES) * 10 * 512 * len(populations.rho2)
+def other_engine(checkout: Path) -> Callable[[], int]:
+    """A job in another checkout's engine, whose process waits between rounds."""
+    child = subprocess.Popen(
+        [sys.executable, "-u", "-c", _ON_REQUEST],
+        cwd=checkout,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        bufsize=0,
+    )
+
+    def job() -> int:
+        assert child.stdin and child.stdout
+        child.stdin.write(b"\n")
+        return int(child.stdout.readline())
+
+    return job
 
 
 def replays(count: int) -> int:
@@ -64,35 +78,42 @@ def compare(jobs: dict[str, Callable[[], int]]) -> None:
             start = time.perf_counter()
             rates[name].append(job() / (time.perf_counter() - start))
     yardstick = next(iter(rates.values()))[1:]
+    print("\n| | Samples a second | Times the first row | Least and most |\n|---|--:|--:|--:|")
     for name, (_, *measured) in rates.items():
         ratios = np.divide(measured, yardstick)
-        print(
-            f"{name:38}{statistics.median(measured):>10,.0f} samples/s"
-            f"{np.median(ratios):9.2f}x  ({ratios.min():.2f} to {ratios.max():.2f})"
-        )
+        rate = float(f"{statistics.median(measured):.3g}")
+        span = f"{_rounded(ratios.min())} to {_rounded(ratios.max())}"
+        print(f"| {name} | {rate:,.0f} | {_rounded(np.median(ratios))} | {span} |")
 
 
-print(f"{legacy.compiler()}\nMedian of {ROUNDS} rounds, after one to warm up\n\nHis four methods")
+def _rounded(ratio: float) -> str:
+    return f"{ratio:.2f}" if ratio < 10 else f"{ratio:,.0f}"
+
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--beside", type=Path, help="Time this other checkout's engine too.")
+beside = parser.parse_args().beside
+if beside and not (beside / "baskin77" / "__main__.py").exists():
+    parser.error(f"{beside} is not a checkout of baskin77")
+his_four = {
+    "Fortran at `-O2`": lambda: program(legacy.run),
+    "Port": lambda: program(port.run),
+    "Engine, one core": lambda: engine(10_000, workers=1),
+    "Engine, two cores": lambda: engine(10_000),
+    "Two cores, as `replay`": lambda: replays(50),
+    "Two cores, only 200 samples a condition": lambda: engine(200),
+    "Two cores, only one population": lambda: engine(100_000, count=1),
+    "Two cores, N = 25": lambda: engine(20_000, n=(25,)),
+    "Two cores, N = 1,000,000": lambda: engine(20_000, n=(1_000_000,)),
+}
+if beside:
+    his_four["The other checkout's engine, two cores"] = other_engine(beside)
+print(f"{legacy.compiler()}\nMedian of {ROUNDS} rounds, after one to warm up")
+compare(his_four)
 compare(
     {
-        "Fortran -O2": lambda: program(legacy.run),
-        "port": lambda: program(port.run),
-        "engine, 2 cores": lambda: engine(10_000),
-        "engine, 1 core": lambda: engine(10_000, workers=1),
-        "engine, 1 core, means only": lambda: readings(0),
-        "  with 4 more readings of ridge": lambda: readings(4),
-        "engine, 2 cores, whole replays": lambda: replays(50),
-        "engine, 2 cores, only 200 samples": lambda: engine(200),
-        "engine, 2 cores, only one population": lambda: engine(100_000, count=1),
-        "engine, 2 cores, N = 25": lambda: engine(20_000, n=(25,)),
-        "engine, 2 cores, N = 1,000,000": lambda: engine(20_000, n=(1_000_000,)),
-    }
-)
-print("\nThe lasso")
-compare(
-    {
-        "LassoLarsIC through extra_methods": lambda: lasso(4, theirs=True),
-        "built in, 2 cores": lambda: lasso(10_000),
-        "built in, 1 core": lambda: lasso(10_000, workers=1),
+        "`LassoLarsIC` through `extra_methods`": lambda: lasso(4, theirs=True),
+        "`lasso`, one core": lambda: lasso(10_000, workers=1),
+        "`lasso`, two cores": lambda: lasso(10_000),
     }
 )

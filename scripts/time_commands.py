@@ -95,7 +95,7 @@ def every_job(starts: list[str]) -> None:
             warm = seconds(partial(command, words))
             inside = f"{seconds(function):.3f}" if function else ""
             print(f"| `{words}` | {cold} | {warm:.2f} | {inside} |", flush=True)
-    print(f"pandas.read_csv: {seconds(partial(pd.read_csv, '1000000x20.csv')):.2f}")
+    print(f"\npandas.read_csv: {seconds(partial(pd.read_csv, '1000000x20.csv')):.2f}")
 
 
 def first_runs(starts: list[str], other: Path, rounds: int) -> None:
