@@ -14,6 +14,7 @@ import baskin77
 from baskin77.findings import gather
 from baskin77.programs import other_listing
 from baskin77.reporting.audit import TABLES, load
+from baskin77.reporting.paper.csv_files import alternatives
 from baskin77.study.design import DEFAULT_SEED, KEYS, REPLAYS
 from baskin77.study.printed import suspect_cells
 from legacy import listing
@@ -143,6 +144,7 @@ def test_a_misread_listing_is_rejected(loaded, tmp_path, monkeypatch, name):
     monkeypatch.setattr(gather, "LISTING_STUDIES", 12)
     found = gather.try_listing(tmp_path, *loaded, False)
     assert found.tables == "disfavoured" and found.power > 0.9
+    assert found.tables == alternatives().set_index("name")["tables"][name]  # as the report says
 
 
 @pytest.mark.usefixtures("fortran")

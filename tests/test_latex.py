@@ -6,9 +6,9 @@ import subprocess
 import pandas as pd
 import pytest
 
-import baskin77
+from baskin77.reporting import ridge
+from baskin77.reporting.grids import written
 from baskin77.reporting.latex import latex_table
-from baskin77.reporting.tables import laid_out
 from tests.conftest import require
 from tests.helpers import cli
 
@@ -39,10 +39,18 @@ def test_a_mended_cell_says_what_was_printed(tmp_path):
     assert "H1 .773" in text and "Forward, H1: .773 is our reading of the printed .723." in text
 
 
-def test_every_table_fits_with_standard_errors(tmp_path):
-    text = typeset(laid_out(baskin77.tables().assign(se=0.0001), "latex"), tmp_path)
+@pytest.mark.usefixtures("audit")
+def test_every_corrected_table_fits_with_its_standard_errors(tmp_path):
+    text = typeset(cli("tables", "--corrected", "--format", "latex").stdout, tmp_path)
+    assert re.findall(r"Table (\d+):", text) == [str(number) for number in range(1, 22)]
     assert text.count(", corrected).") == 21
-    assert "L1 .281 (.001) .311 (.001)" in text and "Errata" not in text
+    assert re.search(r"L1 \.\d+ \(\.\d+\) \.\d+ \(\.\d+\)", text)
+
+
+def test_the_tables_on_ridge_fit(audit, tmp_path):
+    tables = list(ridge.grids(audit.findings))
+    text = typeset(written(tables, "latex"), tmp_path)
+    assert len(re.findall(r"Table \d+:", text)) == len(tables) > 0
 
 
 def test_text_stays_text(tmp_path):

@@ -35,7 +35,8 @@ def test_tables_of_another_program_get_no_verdict_on_his_methods(bank, tmp_path)
     assert "so we inferred" not in page and "Corrected |" not in page
     assert [path.name for path in tmp_path.glob("figures/*.svg")] == ["cells.svg"]
     passed = set(pd.read_csv(tmp_path / "checks.csv").query("passed")["check"])
-    assert passed <= {"cost_holds", "example_is_lenient", "printed_lead_falls"}
+    needing_no_inference = {"catches_a_wrong_program", "cost_holds", "example_is_lenient"}
+    assert passed <= needing_no_inference | {"printed_lead_falls"}
 
 
 @pytest.mark.usefixtures("fortran")

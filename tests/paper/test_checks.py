@@ -100,8 +100,8 @@ CASES = {
     ),
     "rougher_than_a_rerun": Case(
         [
-            "miss by slightly more than those of nearly all the simulated studies, and a strict test "
-            "might reject them. We allow misses of up to 1.2, a mark that we set after seeing"
+            "miss by slightly more than those of nearly all the simulated studies, and a strict "
+            "test might reject them. We allow misses of up to 1.2, a mark that we set after seeing"
         ],
         "more than in 90% of simulated studies, but by under 1.2",
         [
@@ -111,6 +111,12 @@ CASES = {
             first_test(rms_z=1.3),
         ],
         [plant("replication", {"test": "unseen sizes"}, rms_z=1.5)],
+    ),
+    "catches_a_wrong_program": Case(
+        ["the miss grows by about half, and the test catches it."],
+        "seldom passes",
+        [first_test(power=0.89), first_test(misread_rms_z=1.25), first_test(misread_rms_z=1.75)],
+        [first_test(power=0.9), plant("replication", {"test": "unseen sizes"}, power=0)],
     ),
     "some_slips": Case(
         ["but for a few miscopied numbers", "probable slips. A slip is a number miscopied"],
@@ -402,8 +408,8 @@ CASES = {
     ),
     "dropping_is_to_blame": Case(
         [
-            "It now drops more predictors, and that is what hurts: if it drops only those it dropped "
-            "before, it leads at every sample size."
+            "It now drops more predictors, and that is what hurts: if it drops only those it "
+            "dropped before, it leads at every sample size."
         ],
         "drops more predictors, and trails at N = 100; but it leads on",
         [

@@ -67,12 +67,12 @@ def test_the_main_text_has_no_internal_name(published, found):
 
 def test_the_numbers_of_the_test_come_from_the_findings(found):
     change = both(
-        plant("replication", {"test": "given the rest"}, rms_z=0.74, misread_rms_z=2.31),
+        plant("replication", {"test": "given the rest"}, rms_z=0.74),
         plant("cells", {"table": "10c", "population": "L1"}, printed=0.123, implied=0.456),
         set_to(suspects=found.suspects[:1], replays={"studies": 2400, "held_out": 400}, seed=5),
     )
     page = text(change(found))
-    assert "it grows to 2.3. In his tables it is .7. That leaves out 1 probable slip." in page
+    assert "In his tables the typical miss is .7. That leaves out 1 probable slip." in page
     assert "Table 10c gives ridge .123 in population L1, and we predict .456." in page
     assert "simulated 2,400 whole studies" in page and "We kept 400 studies aside" in page
     assert "baskin77 report --replays 2400 --seed 5." in page

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from baskin77.findings.gather import Findings
-from baskin77.findings.replication import EQUIVALENT
+from baskin77.findings.replication import EQUIVALENT, LEAST_POWER
 from baskin77.findings.ridge import EVERY_RIVAL
 from baskin77.findings.ridge_causes import AS_RUN
 from baskin77.inference import studies
@@ -53,6 +53,13 @@ def rougher_than_a_rerun(found: Findings) -> bool:
     """The cells miss by more than in 90% of simulated studies, but by under 1.2 standard errors."""
     test = found.replication[0]
     return test.share_worse < 0.1 and test.rms_z < EQUIVALENT
+
+
+@check
+def catches_a_wrong_program(found: Findings) -> bool:
+    """A program whose forward selection tests at .10 misses by 1.3 to 1.7, and seldom passes."""
+    test = found.replication[0]
+    return abs(test.misread_rms_z - 1.5) < 0.2 and test.power >= LEAST_POWER
 
 
 @check

@@ -4,9 +4,11 @@ import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import pandas as pd
+
+from baskin77.reporting.rows import grouped
 
 # A panel and its plotting area, in pixels from the top left
 WIDTH, HEIGHT = 340, 250
@@ -39,17 +41,15 @@ class Figure:
     log_x: bool = False
     subtitles: dict[str, str] = field(default_factory=dict)  # by panel
 
-    def panels(self) -> dict[str, pd.DataFrame]:
+    def panels(self) -> dict[str, list[Any]]:
         """Each panel's rows, with their places in pixels."""
-        placed = self._heights.map(self.down)
-        placed["x"] = self.data["x"].map(self.across)
-        placed["series"] = self.data["series"]
-        return dict(list(placed.groupby(self.data["panel"], sort=False)))
+        heights = self._heights.map(self.down)
+        placed = self.data.assign(x=self.data["x"].map(self.across), **heights)
+        return grouped(placed.itertuples(), "panel")
 
     def across(self, x: float) -> float:
         scale = math.log if self.log_x else float
-        first = scale(min(*self.x_ticks, self.data["x"].min()))
-        last = scale(max(*self.x_ticks, self.data["x"].max()))
+        first, last = map(scale, self._x_range)
         share = (scale(x) - first) / (last - first)
         return round(LEFT + _INSET + share * (RIGHT - LEFT - 2 * _INSET), 1)
 
@@ -62,6 +62,11 @@ class Figure:
         return round_ticks(
             min(self._heights.min(axis=None), 0), max(self._heights.max(axis=None), 0)
         )
+
+    @functools.cached_property
+    def _x_range(self) -> tuple[float, float]:
+        xs = [*self.x_ticks, *self.data["x"]]
+        return min(xs), max(xs)
 
     @property
     def _heights(self) -> pd.DataFrame:
