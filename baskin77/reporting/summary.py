@@ -6,7 +6,7 @@ from baskin77.errors import listed
 from baskin77.findings.columns import Answer
 from baskin77.findings.defects import Listing, Support
 from baskin77.findings.gather import Findings
-from baskin77.findings.replication import LEAST_HELD_OUT
+from baskin77.findings.replication import LEAST_HELD_OUT, LEAST_POWER
 from baskin77.reporting import claims, ridge
 from baskin77.reporting.grids import wrapped
 from baskin77.reporting.labels import at_sizes, counted, in_text
@@ -82,10 +82,12 @@ def weighing(z_ours: float, z_other: float, other: str) -> str:
 
 def _misses(found: Findings) -> str:
     test = found.replication[0]
-    return (
+    text = (
         f"Our rebuilt program misses his numbers by {test.rms_z:.1f} times as much as it misses "
-        f"its own reruns. A slightly misread program would miss by {test.misread_rms_z:.1f} times "
-        "as much."
+        "its own reruns."
+    )
+    return (
+        f"{text} A slightly misread program would not pass." if test.power >= LEAST_POWER else text
     )
 
 

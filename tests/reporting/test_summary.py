@@ -18,7 +18,7 @@ from tests.planted import PRINTED, READINGS, findings, row, scores
 RHO2 = np.linspace(0.2, 0.9, 15)
 MISSES = (
     "Our rebuilt program misses his numbers by 1.1 times as much as it misses its own reruns. A "
-    "slightly misread program would miss by 1.6 times as much."
+    "slightly misread program would not pass."
 )
 
 
@@ -32,7 +32,7 @@ def planted(values=None, half_zero=None, **tables):
     others = [*modern.compared("his", turned(values), Estimate.of)]
     others += modern.compared("half zero", turned(half_zero), Estimate.of)
     usual = {
-        "replication": [row(Replication, rms_z=1.06, misread_rms_z=1.6), row(Replication)],
+        "replication": [row(Replication, rms_z=1.06, power=0.9), row(Replication)],
         "modern": others,
         "populations": populations(RHO2),
         "readings": [Reading(name, *name.split("/"), "", "zero" in name) for name in READINGS],
@@ -44,6 +44,13 @@ def test_tables_that_reproduce():
     assert summary.reproduction(planted()) == ("The tables reproduce.", MISSES)
     headline, _ = summary.reproduction(planted(suspects=[row(Cell)]))
     assert headline == "The tables reproduce, but for 1 probable slip."
+
+
+def test_a_blunt_test_claims_no_sharpness():
+    blunt = planted(replication=[row(Replication, rms_z=1, power=0.89)])
+    assert summary.reproduction(blunt)[1].endswith(
+        "by 1.0 times as much as it misses its own reruns."
+    )
 
 
 def test_tables_that_may_not_reproduce():
