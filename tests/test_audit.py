@@ -76,7 +76,7 @@ def test_the_places_that_the_readme_gives_for_each_conclusion(audit):
         ("i2-ridge", "100"),
         ("i2-ridge", "H"),
     ):
-        assert "no" in set(parts[claim, "ridge", scope])
+        assert "no" in set(parts.loc[[(claim, "ridge", scope)]])
     unshown = audit.claim_parts.query("claim == 'i1-ridge' and rival == 'bayes1'").set_index(
         "scope"
     )

@@ -17,7 +17,8 @@ from baskin77.inference.regression import Regression
 from baskin77.inference.studies import FITS
 
 Scores = Callable[[str, str], Matrix]  # of a fit and a metric: by alternative, population and size
-_MSE = list(METRICS).index("mse")  # its errors are relative
+# Both are means of squared errors (I2 is upside down here), so their own errors are relative.
+_SQUARES = [list(METRICS).index(metric) for metric in ("mse", "i2")]
 
 
 class LongRunModel(NamedTuple):
@@ -32,14 +33,14 @@ class LongRunModel(NamedTuple):
         regression = Regression.learn(tables, targets)
         predicted = _predict(regression, held_out)
         errors = truths.swapaxes(0, 1) - predicted
-        errors[..., _MSE] /= predicted[..., _MSE]
+        errors[..., _SQUARES] /= predicted[..., _SQUARES]
         none = np.zeros_like(predicted[:1])
         return cls(regression, np.concatenate([none, errors[0], errors[1]]))
 
     def scores(self, tables: Matrix) -> Scores:
         predicted = _predict(self.regression, tables[None])
         values = predicted + self.errors
-        values[..., _MSE] = predicted[..., _MSE] * (1 + self.errors[..., _MSE])
+        values[..., _SQUARES] = predicted[..., _SQUARES] * (1 + self.errors[..., _SQUARES])
         return scores_of(values)
 
 

@@ -41,7 +41,9 @@ def test_each_alternative_is_the_estimate_with_a_held_out_studys_error():
     score = model.scores(tables[9])
     for at, metric in enumerate(METRICS):
         own, held, truth = predicted[9, ..., at], predicted[1, ..., at], truths[1, 1, ..., FULL, at]
-        expected = np.array([own, own * truth / held if metric == "mse" else own + truth - held])
+        expected = np.array(
+            [own, own * truth / held if metric in ("mse", "i2") else own + truth - held]
+        )
         assert score("full", metric)[[0, 5]] == approx(
             expected ** (-1 if metric == "i2" else 1), rel=1e-4
         )
