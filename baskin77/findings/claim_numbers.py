@@ -63,13 +63,13 @@ def figures(trial: Trial) -> Iterator[ClaimFigure]:
             claim=claim.id,
             figure=name,
             stated=float(stated[at]),
-            printed=float(printed[at]),
-            programmed=float(programmed[at]),
-            corrected=float(corrected.value[0]),
-            readings_low=float(corrected.value.min()),
-            readings_high=float(corrected.value.max()),
-            low=float(corrected.low.min()),
-            high=float(corrected.high.max()),
+            printed=printed[at],
+            programmed=programmed[at],
+            corrected=corrected.value[0],
+            readings_low=corrected.value.min(),
+            readings_high=corrected.value.max(),
+            low=corrected.low.min(),
+            high=corrected.high.max(),
         )
 
 
@@ -87,7 +87,7 @@ def parts(trial: Trial) -> Iterator[ClaimPart]:
             metric=pair.metric,
             scope=term,
             higher=pair.sign > 0,
-            printed=float(printed[at]),
-            corrected=float(corrected.value[0, at]),
+            printed=printed[at],
+            corrected=corrected.value[0, at],
             **over_readings(corrected.at(at)),
         )

@@ -89,11 +89,11 @@ def least(leads: Iterable[Estimate]) -> Estimate:
 def over_readings(lead: Estimate) -> dict[str, Any]:
     """The columns that sum up a lead which has one value for each reading."""
     return {
-        "low": float(lead.low[0]),
-        "high": float(lead.high[0]),
-        "readings_low": float(lead.value.min()),
-        "readings_high": float(lead.value.max()),
-        "outer_low": float(lead.low.min()),
-        "outer_high": float(lead.high.max()),
+        "low": lead.low[0],
+        "high": lead.high[0],
+        "readings_low": lead.value.min(),
+        "readings_high": lead.value.max(),
+        "outer_low": lead.low.min(),
+        "outer_high": lead.high.max(),
         "verdict": verdict(sides(lead.low, lead.high)),
     }

@@ -153,9 +153,9 @@ def effects(bank: Bank) -> Iterator[Effect]:
                 n=SIZES[j],
                 method=method,
                 metric=metric,
-                programmed=float(before[j, cell]),
-                change=float(mean[j, cell]),
-                mcse=float(error[j, cell]),
+                programmed=before[j, cell],
+                change=mean[j, cell],
+                mcse=error[j, cell],
             )
 
 

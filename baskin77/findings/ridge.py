@@ -91,9 +91,9 @@ def leads(study: Scores, printed: Scores, programmed: Scores) -> Iterator[RidgeL
                 metric=metric,
                 n=n,
                 rival=rival,
-                printed=float(in_tables[j]),
-                programmed=float(as_run[j]),
-                corrected=float(corrected.value[0, j]),
+                printed=in_tables[j],
+                programmed=as_run[j],
+                corrected=corrected.value[0, j],
                 **over_readings(corrected.at(j)),
             )
 

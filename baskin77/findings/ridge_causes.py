@@ -99,8 +99,8 @@ def baselines(study: Scores) -> Iterator[Baseline]:
                 method=fit,
                 metric=metric,
                 n=n,
-                value=float(study(fit, metric)[0, 0, :, j].mean()),
-                predictors=float(study(fit, "predictors")[0, 0, :, j].mean()),
+                value=study(fit, metric)[0, 0, :, j].mean(),
+                predictors=study(fit, "predictors")[0, 0, :, j].mean(),
                 verdict=verdict(sides(lead.low[:, j], lead.high[:, j])),
                 **lead.at(0, j).columns("lead"),
             )
@@ -127,7 +127,7 @@ def first_zero(leads: Matrix) -> float:
         return np.nan
     at = int(np.argmax(leads <= 0))
     around = [at, max(at - 1, 0)]
-    return float(np.exp(np.interp(0, leads[around], np.log(SIZES)[around])))
+    return np.exp(np.interp(0, leads[around], np.log(SIZES)[around]))
 
 
 def suppressors(variants: dict[str, Matrix]) -> Iterator[Suppressors]:

@@ -69,7 +69,7 @@ def populations(study: Scores, rho2: Matrix) -> Iterator[RidgePopulation]:
                 n=SIZES[j],
                 rho2=float(rho2[i]),
                 signal=float(signal[i, j]),
-                lead=float(lead.value[0, i, j]),
+                lead=lead.value[0, i, j],
                 **over_readings(lead.at(i, j)),
             )
 
@@ -79,7 +79,7 @@ def by_signal(study: Scores, rho2: Matrix) -> Iterator[RidgeSignal]:
     for metric, term in itertools.product(leads, ["", *map(str, SIZES)]):
         signal = _ranks(within(_signal(rho2), term))
         each = [np.corrcoef(signal, _ranks(lead))[0, 1] for lead in within(leads[metric], term)]
-        yield RidgeSignal(metric, term, float(each[0]), float(min(each)), float(max(each)))
+        yield RidgeSignal(metric, term, each[0], min(each), max(each))
 
 
 def _ranks(values: Matrix) -> Matrix:

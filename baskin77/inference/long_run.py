@@ -49,8 +49,8 @@ def scores_of(means: Matrix) -> Scores:
 
     @functools.cache
     def score(fit: str, metric: str) -> Matrix:
-        values = means[..., list(FITS).index(fit), list(METRICS).index(metric)]
-        return 1 / values if metric == "i2" else values.copy()
+        values = means[..., list(FITS).index(fit), list(METRICS).index(metric)].astype(float)
+        return 1 / values if metric == "i2" else values
 
     return score
 
@@ -79,7 +79,7 @@ class Estimate(NamedTuple):
     def of(cls, alternatives: Matrix) -> "Estimate":
         """A held-out study's two means share their error but not their noise, so the mean product
         of the two is the error's variance. Student's t allows for how roughly that is known."""
-        value = alternatives[0].astype(float)
+        value = alternatives[0]
         first, second = np.split(alternatives[1:] - value, 2)
         products = first * second
         count = len(products)
@@ -93,7 +93,7 @@ class Estimate(NamedTuple):
     def of_studies(cls, studies: Matrix) -> "Estimate":
         """For one more set of populations, from a value for each of several on the first axis."""
         count = len(studies)
-        value = studies.mean(axis=0, dtype=float)
-        error = studies.std(axis=0, ddof=1, dtype=float) * np.sqrt(1 + 1 / count)
+        value = studies.mean(axis=0)
+        error = studies.std(axis=0, ddof=1) * np.sqrt(1 + 1 / count)
         half = stdtrit(count - 1, 0.975) * error
         return cls(value, error, value - half, value + half)
