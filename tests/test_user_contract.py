@@ -192,7 +192,7 @@ def test_a_matrix_in_a_workbook_may_mix_numbers_and_text(save):
     [
         (",a,b,y\na,1.00,,\nb,0.10,1.00,\ny,0.40,(0.25),1.00", "line 4: '(0.25)'"),
         (",a,b,y\na,.49,,\nb,-.07,.81,\ny,.21,-.18,.64", "covariances are not read"),
-        (",a,b,y\na,4,,\nb,-1.5,9,\ny,2.5,3.1,16", "named like its columns"),
+        (",a,b,y\na,4,,\nb,-1.5,9,\ny,2.5,3.1,16", "covariances are not read"),
     ],
 )
 def test_a_matrix_in_doubt_is_refused(save, text, cause):

@@ -191,12 +191,12 @@ def test_a_saved_form_gives_the_clean_result(tmp_path, text):
         (with_column("retake", [55, 71, 64, 80] + [""] * 10), "retake (10). Most rows would go"),
         (with_column("sex", ["mm", "MM", "f"] * 5), "one category or two"),
         (with_column("verbal", range(14)), "2 columns are named 'verbal'"),
-        (CLEAN + "gpa,maths,verbal,interview\n" + "\n".join(ROWS), "line 16: this looks like the"),
+        (CLEAN + "gpa,maths,verbal,interview\n" + "\n".join(ROWS), "line 16, column interview"),
         ("\n".join([*ROWS[:3], HEADER, *ROWS[3:]]), "line 1: a row of values stands above"),
         ("\n".join(ROWS), "--names"),
         ("gpa," * 200_000 + "\n1,2", "over the limit"),
         (HEADER, "no table of numbers"),
-        ("", "no table of numbers"),
+        ("", "the file is empty"),
         (b"$FL2@(#) SPSS DATA FILE\2\0\0\0", "SPSS, Stata"),
         (gzip.compress(b"RDX3\nX\n\0\0\0\3"), "not text"),
         (gzip.compress(CLEAN.encode())[:-20], "damaged gzip"),
@@ -261,7 +261,6 @@ def summary(table, *statistics):
     [
         lambda t: [summary(t, "sum"), t],
         lambda t: [t[:7], summary(t, "sum").set_axis(["x"]), t[7:]],
-        lambda t: [t, t.describe()],
         lambda t: [t[:9], summary(t, "mean"), t[9:30], summary(t, "std"), t[30:]],
         lambda t: [t, summary(t, "mean", "std").set_axis(["Mean score", "S.D."])],
     ],
@@ -278,6 +277,7 @@ def test_summaries_are_left_out_if_their_arithmetic_confirms_them(tmp_path, part
     "rows",
     [
         lambda t: summary(t, "mean", "std", "skew"),
+        lambda t: t.describe(),
         lambda t: summary(t[3:], "sum"),
         lambda t: summary(t[3:], "mean", "std").set_axis(["M", "SD"]),
         lambda t: summary(t, "sum").assign(hours=20.5).set_axis([40]),
@@ -354,7 +354,7 @@ def test_what_is_left_out_is_named(tmp_path):
     assert "12 complete rows of 14" in result.stderr and "N = 12" in result.stdout
     table = pupils().assign(id=range(40), site=1, who=[f"P{i}" for i in range(40)])
     notes = "\n".join(baskin77.select(table, "gpa").notes)
-    for note in ("identifier: column id", "constant: column site", "text: column who"):
+    for note in ("identifier: column id", "constant: column site", "kinds: column who"):
         assert note in notes
     table["retake"] = table["hours"][:8] ** 2
     assert fit(table, predictor="retake,id")["N"] == 8

@@ -46,6 +46,7 @@ WITHOUT_UNITS = [
     ",(1),(2),(3),(4)\n(1) a,(.81)\n(2) b,-.1,—\n(3) c,.2,.3,[.77]\n(4) y,.4,.5,.25,1",
     "    | a b c y\n----+----\n a | 1.0000\n b | -0.1000 1.0000\n c | 0.2000* 0.3000* 1.0000\n"
     " y | 0.4000* 0.5000* 0.2500 1.0000",
+    "Variable,2,3,4\n1. a,-.1,.2,.4\n2. b,,.3,.5\n3. c,,,.25\n4. y,,,",
     "Correlations\n\t\ta\tb\tc\ty\n"
     + "".join(
         f"{name}\tPearson Correlation\t"
@@ -66,6 +67,10 @@ WITH_UNITS = [
     "Note. N = 100. *p < .05",
     "Variable M SD 1 2 3\n1. a 5.1 1.2\n2. b 3.0 0.9 –.10\n3. c 12.5 4.0 .20* .30**\n"
     "4. y 7.4 2.0 .40** .50** .25\nNote. *p < .05",
+    "Variable M SD 1 2 3 4\n1. a 5.1 1.2 — -.10 .20 .40\n2. b 3.0 0.9 — .30 .50\n"
+    "3. c 12.5 4.0 — .25\n4. y 7.4 2.0 —",
+    "Variable 1 2 3 M SD\n1. a 5.1 1.2\n2. b -.10 3.0 0.9\n3. c .20 .30 12.5 4.0\n"
+    "4. y .40 .50 .25 7.4 2.0",
     "Measure 1. 2. 3. 4. M SD\n1. a (.81) -.10 .20* .40** 5.1 1.2\n2. b (.90) .30 .50 3.0 0.9\n"
     "3. c (.77) .25 12.5 4.0\n4. y (.85) 7.4 2.0",
     ";;Mean;Std. Dev.;α;1;2;3;4\n1;a;5,1;1,2;0,8;1\n2;b;3;0,9;0,7;-0,10;1\nOutcomes\n"
@@ -126,15 +131,18 @@ def test_a_matrix_with_units_predicts_and_validates(tmp_path):
     [
         ((DATA / "asymmetric.csv").read_text("utf-8"), "correlation of a with b"),
         ((MATRIX * 0.8).to_csv(), "must be 1"),
-        (LOWER.to_csv().replace("0.3", ""), "line 4: too many or too few"),
+        (LOWER.to_csv().replace("0.3", ""), "correlation of b with c is missing"),
         (LOWER.to_csv().replace("0.3", "0.3o"), "line 4: '0.3o'"),
-        ("a b c y\n-.1\n.2\n.4 .5 .25 .1", "is square"),
+        ("a b c y\n-.1\n.2\n.4 .5 .25 .1", "not a square"),
         ("Variable,a,b,y\na,.81\nb,.2,.9\ny,.5,.3,.77", "line 2: '.81' cannot stand there"),
         (",1,2,3\n1. a,.81\n2. b,.2,.9\n3. y,.5,.3,.77", "reliability in brackets"),
         (",Loading,1,2\n1. a,.8\n2. b,.7,.2\n3. y,.9,.5,.3", "line 2: '.8' cannot stand there"),
         ("M SD 1 2 3\n1. a 5.1 1.2\n2. Test 2 3.0 .8 .45\n3. y 7.4 2.0 .5 .3", "line 3"),
         (",1,2,3\na,1\ny,.2,1\nN,.5,.3,1", "'.5' is no mean, SD or N"),
         (",1,2\n1. a,1\n2. y,.2,1\nLoading,.5,.3", "number every row in turn"),
+        (WITH_UNITS[2].replace("5.1 ", ""), "a has only one of a mean and an SD"),
+        (",b,c,y\na,-.1,.1,.2,.4\nb,,.3,.5\nc,,,.25", "not a square"),
+        (MATRIX.assign(loading=0.3).to_csv(), "name different variables"),
         (WITH_UNITS[1].replace(",0.9,", ",0,"), "SD of b"),
     ],
     ids=lambda _: "",
@@ -145,7 +153,7 @@ def test_a_damaged_matrix_is_refused(tmp_path, text, message):
 
 def test_a_damaged_matrix_is_not_fitted_as_observations(tmp_path):
     file = saved(tmp_path, (MATRIX * 100 + np.tri(4)).to_csv())
-    assert "rows are named like its columns" in refusal("select", file, "--criterion", "y")
+    assert "line 2: '101.0' cannot stand there" in refusal("select", file, "--criterion", "y")
 
 
 def test_a_tie_goes_to_the_first_name():

@@ -24,11 +24,10 @@ _AMOUNT = re.compile(r"[-−($€£¥ ]*[\d.,]+[-)$€£¥% ]*")  # such as (6.2
 _QUANTITY = re.compile(
     r"([A-Z]{3} )?\W*\d[\d.,'’ ]*(?!st|nd|rd|th|[a-fA-Z]$)[^\W\d]{0,4}\W*|\W*\d+[.,]\d+ .*"
 )
-_IDENTIFIER = re.compile(r"(?i:(.*[\W_])?id|id[\W_].*|unnamed: 0|row\W?names?)|.*[a-z]I[Dd]")
-# These could also name a measurement.
-_SERIAL = re.compile(
-    r"(?i)(row|case|obs|record|subj(ect)?|participant|respondent|student|pupil|patient|person|"
-    r"serial)[\W_]*(id|no|nr|num|number)?\.?|(no|nr|num|number)\.?|#|index"
+_IDENTIFIER = re.compile(
+    r"(?i:(.*[\W_])?id|id[\W_].*|unnamed: 0|row\W?names?|n[or]\.|nr|#|"
+    r"(row|case|obs|record|subj(ect)?|participant|respondent|student|pupil|patient|person|serial)"
+    r"[\W_]*(id|no|nr|num|number)?\.?)|.*[a-z]I[Dd]|No"
 )
 _CODE = re.compile(r"-?(9+[78]?|88+|77+|66+)(\.9+)?|-[178]|-\d00+")
 
@@ -57,21 +56,18 @@ def content(table: Table, column: Column, rows: Mask, is_named: bool) -> Column 
     )
     if not (is_dates or is_typed) and _holds_numbers(column, counts, rows):
         return column
-    cause = "dates or times" if is_dates else _why_no_factor(counts)
-    return cause if cause and not is_named else _factor(table, column, counts, is_typed)
+    has_many_kinds = len(set(map(spelling, counts))) > min(MAX_LEVELS, counts.total() / 2)
+    if (is_dates or has_many_kinds) and not is_named:
+        return "dates or times" if is_dates else "text of too many kinds"
+    return _factor(table, column, counts, is_typed)
 
 
 def _is_identifier(column: Column, rows: Mask) -> bool:
-    """It is named as one, and no two of its cells are alike."""
-    is_certain = bool(_IDENTIFIER.fullmatch(column.name))
-    if not (is_certain or _SERIAL.fullmatch(column.name)):
+    """It is named as one, and holds whole numbers of which no two are alike."""
+    if not _IDENTIFIER.fullmatch(column.name):
         return False
-    if is_certain and len(column.cells) > len(rows):
-        return True
     known = np.sort(column.values[rows & np.isfinite(column.values)])
-    if len(known) < 3 or (known % 1).any() or not np.diff(known).all():
-        return False
-    return is_certain or known[-1] - known[0] < 2 * len(known)
+    return bool(len(known) > 2 and np.diff(known).all() and not (known % 1).any())
 
 
 def _holds_numbers(column: Column, counts: Counter[str], rows: Mask) -> bool:
@@ -85,16 +81,6 @@ def _holds_numbers(column: Column, counts: Counter[str], rows: Mask) -> bool:
         return all(_AMOUNT.fullmatch(column.cells[code]) for code in used)
     words = [cell for cell in counts if is_word(cell) and not _QUANTITY.fullmatch(cell)]
     return is_numeric(column) or 2 * len(words) < len(counts)
-
-
-def _why_no_factor(counts: Counter[str]) -> str | None:
-    kinds: Counter[str] = Counter()
-    for cell, count in counts.items():
-        kinds[spelling(cell)] += count
-    used_once = list(kinds.values()).count(1)
-    if 2 * len(kinds) > kinds.total() or 2 * used_once > len(kinds) > _FEW_LEVELS:
-        return "names or free text"
-    return f"text of over {MAX_LEVELS} kinds" if len(kinds) > MAX_LEVELS else None
 
 
 def spelling(level: str) -> str:

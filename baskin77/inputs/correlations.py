@@ -14,7 +14,7 @@ SINGULAR = 1e-10
 def check_correlations(matrix: Matrix, names: Sequence[str], place: str) -> None:
     """Refuse anything but a correlation matrix, criterion last, with independent predictors."""
     problems = (
-        (~np.isfinite(matrix), "is not a number"),
+        (~np.isfinite(matrix), "is missing"),
         (np.diag(abs(np.diag(matrix) - 1) > 1e-6), "is {:g}, but must be 1"),
         (abs(matrix) > 1 + 1e-6, "is {:g}, outside -1 to 1"),
         (abs(matrix - matrix.T) > 1e-6, "is {:g} on one side of the diagonal and {:g} opposite"),

@@ -1,22 +1,21 @@
 """Which rows of a table are observations: all but empty ones, text, and summaries of the rest."""
 
 import re
-from decimal import Decimal
 
 import numpy as np
 import pandas as pd
 
 from baskin77.arrays import Mask
 from baskin77.errors import InputError
-from baskin77.inputs.numbers import Column, as_text, group_name
+from baskin77.inputs.numbers import Column, group_name
 from baskin77.inputs.table import Table
 
 # Each group is named after the statistic that its words label.
 _LABEL = re.compile(
     r"(?i)(?:(?P<sum>(\w+ |sub-?)?totals?\b.{0,20}|sum(me|s)?|gesamt|all|overall)|"
-    r"(?P<mean>(\w+ )?(means?|average)\b.{0,20}|avg|mittelwert|m)|(?P<median>median|50%)|"
+    r"(?P<mean>(\w+ )?(means?|average)\b.{0,20}|avg|mittelwert|m)|(?P<median>median)|"
     r"(?P<std>s\.?d|st(an)?d(ard)?\.? ?(dev\w*)?|st\.? ?dev)|(?P<var>var(iance)?)|"
-    r"(?P<min>min(imum)?)|(?P<max>max(imum)?)|(?P<count>n|count)|(?P<quantile>[27]5%))"
+    r"(?P<min>min(imum)?)|(?P<max>max(imum)?)|(?P<count>n|count))"
     r"\W*(?:\(.*\))?"
 )
 # These name no person, place or category.
@@ -49,23 +48,16 @@ def is_numeric(column: Column) -> bool:
 
 
 def _rows_of_values(table: Table, numeric: list[Column]) -> Mask:
-    """A row with words in place of all its numbers holds units, a heading or a note."""
-    rows = np.ones(len(table.frame), bool)
-    bare = np.flatnonzero(np.isnan(numeric[0].values))
-    for column in numeric:
-        bare = bare[np.isnan(column.values[bare])]
-    filled = table.frame.iloc[bare].notna().sum(axis=1).to_numpy()
+    """Text is a row of one cell, the header again, or a row of words above or below the rest."""
+    rows = np.any([np.isfinite(column.values) for column in numeric], axis=0)
+    bare = np.flatnonzero(~rows)
+    cells = table.frame.iloc[bare].to_numpy(object, na_value=None)
+    filled = pd.notna(cells).sum(axis=1)
     words = np.sum([column.stray[bare] for column in numeric], axis=0)
-    is_text = (words > 1) | (filled == 1)
+    is_outside = (bare < rows.argmax()) | (bare >= len(rows) - rows[::-1].argmax())
+    is_header = (cells == table.names).sum(axis=1) == len(list(filter(None, table.names)))
+    is_text = (filled == 1) | (is_outside & (words > 1)) | is_header
     rows[bare] = (filled > 0) & ~is_text
-    names = [column.name for column in numeric]
-    for row in bare[words > 1]:
-        is_repeat = [as_text(table.frame[name].iloc[row]) for name in names] == names
-        if not is_repeat and rows[:row].any() and rows[row:].any():
-            raise InputError(
-                f"{table.where([row])}: this looks like the header of a second table. Keep one "
-                "table to a file; or if its words are missing values, give --missing WORD"
-            )
     if is_text.any():
         table.notes.append(f"{table.where(bare[is_text])}: skipped, as text.")
     return rows
@@ -93,18 +85,15 @@ def _sums(numeric: list[Column]) -> dict[int, str]:
     """An unlabelled row that is the sum of the rest in most columns, with a label for it."""
     criterion = numeric[0].values
     places = np.flatnonzero(np.isclose(criterion, np.nansum(criterion) / 2, rtol=1e-3, atol=0))
-    if len(criterion) < 6 or not 0 < len(places) < 100:
+    if len(criterion) < 6 or not len(places):
         return {}
-    values = np.column_stack([column.values for column in numeric]).astype(float)
-    halves = np.nansum(values, axis=0) / 2
-    for row in places.tolist():
-        agrees = np.isclose(values[row], halves, rtol=1e-3, atol=0) & (halves != 0)
-        # Small whole numbers of both signs add up by chance.
-        next_largest = np.fmax.reduce(abs(np.delete(values, row, axis=0)))
-        is_unlikely = (abs(values[row]) > 1.5 * next_largest) | (values[row] % 1 > 0)
-        if 2 * agrees.sum() > np.isfinite(values[row]).sum() and is_unlikely[agrees].any():
-            return {row: "total"}
-    return {}
+    cells = np.array([column.values[places] for column in numeric]).T
+    halves = [np.nansum(column.values) / 2 for column in numeric]
+    agrees = np.isclose(cells, halves, rtol=1e-3, atol=0) & (cells != 0)
+    # Small whole numbers add up by chance.
+    is_telling = agrees & ((abs(cells) >= len(criterion) / 4) | (cells % 1 > 0))
+    is_sum = (2 * agrees.sum(axis=1) > np.isfinite(cells).sum(axis=1)) & is_telling.any(axis=1)
+    return dict.fromkeys(places[is_sum].tolist(), "total")
 
 
 def _summaries(table: Table, numeric: list[Column], labels: dict[int, str]) -> list[int]:
@@ -117,9 +106,9 @@ def _summaries(table: Table, numeric: list[Column], labels: dict[int, str]) -> l
     confirmed, others = [], []
     for row in sorted(labels):
         cells = values.loc[row].dropna()
-        share = {"q": int(labels[row][:2]) / 100} if kinds[row] == "quantile" else {}
-        misses = abs(cells - rest[cells.index].agg(kinds[row], **share))
-        if len(cells) > 1 and (misses <= cells.map(_rounding)).all():
+        expected = rest[cells.index].agg(kinds[row])
+        rounding = rest[cells.index].std() / 30
+        if len(cells) > 1 and np.isclose(cells, expected, rtol=1e-3, atol=rounding).all():
             confirmed.append(row)
         elif numeric[0].name in cells:
             others.append(row)
@@ -130,9 +119,3 @@ def _summaries(table: Table, numeric: list[Column], labels: dict[int, str]) -> l
             "not observations; delete them, or give --keep-rows"
         )
     return confirmed
-
-
-def _rounding(value: float) -> float:
-    """The most by which a value can have been rounded, to judge by its last digit."""
-    last_digit = int(Decimal(as_text(float(value))).as_tuple().exponent)
-    return max(0.5001 * 10.0**last_digit, 1e-9 * abs(value))

@@ -8,7 +8,6 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from baskin77 import errors
@@ -195,9 +194,7 @@ def _load(text: Text, header: Header, head: list[list[str]], table: Table) -> pd
     width, separator = len(header.names), str(table.dialect.sep)
     above = header.start - 1
     frame = _parse(text, above, head, table)
-    count = len(frame)
-    if '"' in text.content:  # a quoted cell may have swallowed lines
-        count = text.content.count("\n") + (not text.content.endswith("\n")) - above
+    count = text.content.count("\n", 0, -1) + 1 - above
     # pandas refuses a long row, but pads a short one.
     if frame.shape == (count, width) and (
         frame[width - 1].notna().all() or _are_even(text, above, separator, width)
@@ -216,16 +213,10 @@ def _load(text: Text, header: Header, head: list[list[str]], table: Table) -> pd
 
 
 def _are_even(text: Text, above: int, separator: str, width: int) -> bool:
-    """Whether every line, but for empty ones, has the right number of separators outside quotes."""
-    others = bytes(set(range(256)) - set(f'{separator}"\n'.encode()))
-    body = text.content.encode().translate(None, others).split(b"\n", above)[-1]
-    marks = np.frombuffer(body, np.uint8)
-    is_quote = marks == ord('"')
-    outside = marks[~(is_quote | np.logical_xor.accumulate(is_quote))].tobytes()
-    empty = text.content[-100:].count("\n", len(text.content[-100:].rstrip()))
-    lines = outside[: len(outside) - empty] + b"\n"
-    line = (separator * (width - 1) + "\n").encode()
-    return separator != SPACES and lines == line * lines.count(b"\n")
+    """Whether the lines have, in all, the right number of separators outside quotes."""
+    body = text.content.split("\n", above)[-1].rstrip("\r\n")
+    unquoted = "".join(body.split('"')[::2])
+    return separator != SPACES and unquoted.count(separator) == (width - 1) * (body.count("\n") + 1)
 
 
 def _parse(text: Text, above: int, head: list[list[str]], table: Table) -> pd.DataFrame:
@@ -234,11 +225,11 @@ def _parse(text: Text, above: int, head: list[list[str]], table: Table) -> pd.Da
     types, gaps = {}, {}
     for j, name in enumerate(table.names):
         cells = {row[j] for row in head}
-        has_words = any(map(is_word, cells))
-        gaps[j] = [""] if has_words or not any(map(is_number, cells)) else _GAPS
+        has_words, has_numbers = any(map(is_word, cells)), any(map(is_number, cells))
+        gaps[j] = _GAPS if has_numbers and not has_words else [""]
         if table.is_category(name):
             types[j], gaps[j] = "str", [""]
-        elif has_words and not any(map(is_number, cells)) and 2 * len(cells) < len(head):
+        elif has_words and not has_numbers and 2 * len(cells) < len(head):
             types[j] = "category"
     # While the mark is in doubt, pandas is given one that no number has.
     mark = table.dialect.decimal or ("." if separator in ", " else "\x01")

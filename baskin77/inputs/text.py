@@ -40,10 +40,12 @@ def read_file(path: Path, limit: int = MAX_BYTES, wanted: Collection[str] = ()) 
         except (OSError, EOFError, zlib.error) as error:
             raise InputError(f"{place}: a damaged gzip file ({error})") from None
     _check_size(len(data), limit, place)
+    if not data:
+        raise InputError(f"{place}: the file is empty")
     if data.startswith(b"PK\x03\x04"):
         return read_sheet(data, limit, wanted, place)
 
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"])
     content = (decoded.unicode_markup or "").removesuffix("\x1a")  # DOS's end of file
     if "\0" in content:
         raise InputError(
