@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 import baskin77
 import legacy
-from baskin77.inputs.deck import punch, read_deck
-from baskin77.inputs.populations import study_deck
+from baskin77.inputs.deck import punch
+from baskin77.inputs.populations import load, study_deck
 from baskin77.programs.job import Job
 from baskin77.reporting.labels import as_printed
 from baskin77.study.design import DATA as BUNDLED
@@ -137,7 +137,7 @@ def test_runs_leave_no_state_and_do_not_touch_the_callers_arrays(program):
 )
 def test_decks_as_people_save_them(tmp_path, text):
     (tmp_path / "deck").write_bytes(text.encode())
-    assert punch(read_deck(tmp_path / "deck")) == CARDS
+    assert punch(p.matrix for p in load(tmp_path / "deck")) == CARDS
 
 
 @pytest.mark.parametrize(

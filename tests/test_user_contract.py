@@ -16,7 +16,7 @@ import baskin77
 from baskin77.inputs import table as tables
 from baskin77.inputs.variables import Columns, read_variables
 from baskin77.selection.data import load
-from tests.helpers import least_squares, refusal
+from tests.helpers import cli, least_squares, refusal
 
 SEEDS = st.integers(0, 10**6)
 
@@ -243,6 +243,44 @@ def test_the_correlations_for_a_simulation_depend_on_no_spelling():
     second = read_variables(data.replace("a", "z")[::-1], "y")
     assert (first.factors, first.n) == (["site"], 30)
     assert first.correlations == approx(second.correlations)
+
+
+def with_a_total(data):
+    return pd.concat([data, data[:1]]).set_axis([*map("firm {}".format, range(30)), "Total"])
+
+
+@pytest.mark.parametrize(
+    ("text", "option"),
+    [
+        (firms().replace(firms()["growth"][0], -999).to_csv(), ["--missing", "-999"]),
+        (firms().assign(region=["NA", "EU"] * 15).to_csv(), ["--missing", "none"]),
+        (firms().assign(gene=["Aa", "AA"] * 15).to_csv(), ["--category", "gene"]),
+        (firms().assign(twin=firms()["size"].map("({})".format)).to_csv(), ["--exclude", "twin"]),
+        (firms().to_csv(header=False, index=False), ["--names", "growth,size,y"]),
+        (with_a_total(firms()).to_csv(), ["--keep-rows"]),
+        (
+            (firms() / 100 + 2).map("{:.3f}".format).to_csv(sep=";", index=False),
+            ["--decimal", "."],
+        ),
+    ],
+    ids=lambda _: "",
+)
+@pytest.mark.parametrize("command", [["select"], ["simulate", "--samples", 16]])
+def test_the_option_that_a_refusal_names_settles_it(save, command, text, option):
+    command = [*command, save(text), "--criterion", "y", "--method", "full"]
+    assert option[0] in refusal(*command)
+    assert cli(*command, *option).exit_code == 0
+
+
+def test_simulate_says_how_to_give_it_observations(save):
+    file = save(firms())
+    assert "--criterion" in refusal("simulate", file.rename(file.with_suffix(".csv")))
+
+
+def test_bytes_that_windows_lacks_keep_two_levels_apart(tmp_path):
+    data = firms().assign(site=["\x81\xe0", "\x81\xe8"] * 15)
+    (file := tmp_path / "data").write_bytes(data.to_csv(index=False).encode("latin-1"))
+    assert full(file).r2 == r2_of(data)
 
 
 def awkward(seed, kind):

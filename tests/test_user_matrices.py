@@ -9,7 +9,7 @@ import pytest
 from pytest import approx
 
 import baskin77
-from baskin77.inputs.deck import punch, read_deck
+from baskin77.inputs.deck import punch
 from baskin77.inputs.populations import load, study_deck
 from tests.helpers import DATA, refusal
 
@@ -183,5 +183,5 @@ def test_a_population_may_be_a_workbook_gzipped_or_bare(tmp_path):
 def test_a_deck_may_be_utf_16_and_have_short_titles(tmp_path):
     cards = punch(population.matrix for population in study_deck()[:2])
     text = "\n".join(["L1", *cards[:6], "2nd set, r = .2", *cards[6:]])
-    assert punch(read_deck(saved(tmp_path, text.encode("utf-16")))) == cards
+    assert punch(p.matrix for p in load(saved(tmp_path, text.encode("utf-16")))) == cards
     assert "card 1" in refusal("run", saved(tmp_path, "\n".join(["l" + cards[0][1:], *cards[1:]])))

@@ -2,25 +2,17 @@
 
 import re
 from collections.abc import Iterable
-from pathlib import Path
 
 import numpy as np
 
 from baskin77.arrays import Matrix
 from baskin77.errors import InputError
-from baskin77.inputs.text import Text, read_file
+from baskin77.inputs.text import Text
 
 _LOWER = np.tril_indices(11)
 _NUMBER = re.compile(r" *[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([Ee][+-]?[0-9])? *")
 # A card with a mistyped digit still has many points, and is no title.
 _TITLE = re.compile(r"\s*(#|[^\W\d_]{2}|(?=.*[^\W\d_])(?!(.*?\.){4}))")
-
-
-def read_deck(path: Path) -> list[Matrix]:
-    text = read_file(path)
-    if not isinstance(text, Text):
-        raise InputError(f"{path}: this is a workbook, and a deck is text")
-    return deck_in_text(text)
 
 
 def deck_in_text(text: Text) -> list[Matrix]:

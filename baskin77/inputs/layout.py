@@ -52,12 +52,14 @@ def head_rows(text: Text, separator: str) -> list[Row]:
 
 
 def _head(text: Text) -> list[str]:
-    lines = text.lines(HEAD_CHARACTERS)[:HEAD_LINES]
-    if len(lines) < 2 and len(text.content) > HEAD_CHARACTERS:
-        raise InputError(
-            f"{text.place}: its lines are over the limit of {HEAD_CHARACTERS // 2:,} characters"
-        )
-    return lines
+    lines = text.lines(HEAD_CHARACTERS)
+    if len(text.content) > HEAD_CHARACTERS:
+        lines.pop()  # it was cut short
+        if len(lines) < 2:
+            raise InputError(
+                f"{text.place}: its lines are over the limit of {HEAD_CHARACTERS // 2:,} characters"
+            )
+    return lines[:HEAD_LINES]
 
 
 def with_blanks_quoted(text: Text) -> Text:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from baskin77.arrays import Matrix
 from baskin77.errors import InputError
 from baskin77.inputs.matrix_layout import Cell, Grid, NotAMatrix, read_grid
 from baskin77.inputs.numbers import as_text, shown_mark, to_number
@@ -67,12 +68,11 @@ def _square(grid: Grid, mark: str, place: str) -> pd.DataFrame:
             values[i, j] = _number(cell.content, mark)
             if np.isnan(values[i, j]) or (i == j and abs(values[i, j] - 1) > 1e-6):
                 strays.append(cell)
+        if len(strays) > 50:  # so a large square of observations is soon passed on
+            break
     values = np.where(np.isnan(values), values.T, values)
 
-    # Few tables of observations are symmetric, or have a diagonal of ones.
-    is_whole = np.isnan(values).sum() <= len(values)
-    is_like_one = np.allclose(values, values.T, equal_nan=True) or np.allclose(np.diag(values), 1)
-    if len(values) < 2 or not (is_whole and is_like_one or grid.is_named_both_ways):
+    if not (grid.is_named_both_ways or _is_like_correlations(values, len(strays))):
         raise NotAMatrix(f"{place}: not a square or triangular matrix of correlations")
     if strays:
         raise InputError(
@@ -81,6 +81,16 @@ def _square(grid: Grid, mark: str, place: str) -> pd.DataFrame:
             "diagonal must be 1, or a reliability in brackets; covariances are not read"
         )
     return pd.DataFrame(values, index=grid.names, columns=grid.names)
+
+
+def _is_like_correlations(values: Matrix, strays: int) -> bool:
+    """Or like covariances. A small table of observations can show one sign of it by chance."""
+    size = len(values)
+    if size < 2 or np.isnan(values).sum() > 2 * strays:
+        return False
+    is_symmetric = np.allclose(values, values.T, equal_nan=True)
+    has_fractions = (values % 1 > 0).any() or (values == np.eye(size)).all()
+    return bool(has_fractions and (not strays or (is_symmetric and size > 2)))
 
 
 def _statistics(

@@ -97,8 +97,9 @@ def read_grid(source: Any, dialect: Dialect, place: str) -> Grid:
 def _rows(source: Any, separator: str | None, place: str) -> dict[int, list[Any]]:
     """By line, without titles, notes and empty rows."""
     if isinstance(source, Text):
-        _check_length(source.content.count("\n", 0, _MOST_CHARACTERS), place)
-        lines = ["" if _NOTE.match(line) else line for line in source.lines(_MOST_CHARACTERS)]
+        _check_length(len(source.content), place, most=_MOST_CHARACTERS)
+        _check_length(source.content.count("\n"), place)
+        lines = ["" if _NOTE.match(line) else line for line in source.lines()]
         separator = separator or _separator(Text("\n".join(lines), place))
         rows = {row.line: row.cells for row in layout.split(lines, separator, place)}
     elif isinstance(source, Sheet):
@@ -122,8 +123,8 @@ def _separator(text: Text) -> str:
     return layout.SPACES if crowded > 1 else separator
 
 
-def _check_length(rows: int, place: str) -> None:
-    if rows > _MOST_ROWS:
+def _check_length(length: int, place: str, most: int = _MOST_ROWS) -> None:
+    if length > most:
         raise NotAMatrix(f"{place}: a correlation matrix is square, but this is far too long")
 
 
@@ -143,7 +144,8 @@ def _header_line(rows: dict[int, list[Any]]) -> int:
 
 def _lines(rows: dict[int, list[Any]], heads: list[str]) -> list[Line]:
     """A label runs to the row's last word."""
-    is_indexed = len(rows) == len({row[0] for row in rows.values() if as_text(row[0]).isdigit()})
+    firsts = {as_text(row[0]) for row in rows.values()}
+    is_indexed = len(firsts) == len(rows) and all(map(str.isdigit, firsts))
     lines: list[Line] = []
     for i, row in rows.items():
         texts = _before_decimals(row)

@@ -84,12 +84,8 @@ def _in_file(path: Path) -> _Found:
     if isinstance(source, Text) and file.suffix.lower() not in {".csv", ".tsv"}:
         try:
             for i, matrix in enumerate(deck_in_text(source), 1):
-                yield (
-                    None,
-                    matrix,
-                    [],
-                    f"{source.place}: population {i} (cards {6 * i - 5}-{6 * i})",
-                )
+                cards = f"cards {6 * i - 5}-{6 * i}"
+                yield None, matrix, [], f"{source.place}: population {i} ({cards})"
             return
         except InputError as error:
             as_deck = error
@@ -101,7 +97,8 @@ def _in_file(path: Path) -> _Found:
     try:
         frame = read_matrix(source, Dialect(), source.place).matrix
     except NotAMatrix as error:
-        raise InputError(str(as_deck or error)) from None
+        hint = f"{error}. If it holds observations, give simulate --criterion NAME"
+        raise InputError(str(as_deck or hint)) from None
     yield None if file.name == "-" else file.stem, frame.to_numpy(), list(frame), source.place
 
 

@@ -49,8 +49,11 @@ def is_numeric(column: Column) -> bool:
 
 def _rows_of_values(table: Table, numeric: list[Column]) -> Mask:
     """Text is a row of one cell, the header again, or a row of words above or below the rest."""
-    rows = np.any([np.isfinite(column.values) for column in numeric], axis=0)
-    bare = np.flatnonzero(~rows)
+    rows = np.ones(len(table.frame), bool)
+    bare = np.flatnonzero(np.isnan(numeric[0].values))
+    for column in numeric:
+        bare = bare[np.isnan(column.values[bare])]
+    rows[bare] = False
     cells = table.frame.iloc[bare].to_numpy(object, na_value=None)
     filled = pd.notna(cells).sum(axis=1)
     words = np.sum([column.stray[bare] for column in numeric], axis=0)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from baskin77 import errors
@@ -194,7 +195,9 @@ def _load(text: Text, header: Header, head: list[list[str]], table: Table) -> pd
     width, separator = len(header.names), str(table.dialect.sep)
     above = header.start - 1
     frame = _parse(text, above, head, table)
-    count = text.content.count("\n", 0, -1) + 1 - above
+    count = len(frame)
+    if '"' in text.content:  # a quoted cell may have swallowed lines
+        count = text.content.count("\n", 0, -1) + 1 - above
     # pandas refuses a long row, but pads a short one.
     if frame.shape == (count, width) and (
         frame[width - 1].notna().all() or _are_even(text, above, separator, width)
@@ -214,9 +217,12 @@ def _load(text: Text, header: Header, head: list[list[str]], table: Table) -> pd
 
 def _are_even(text: Text, above: int, separator: str, width: int) -> bool:
     """Whether the lines have, in all, the right number of separators outside quotes."""
-    body = text.content.split("\n", above)[-1].rstrip("\r\n")
-    unquoted = "".join(body.split('"')[::2])
-    return separator != SPACES and unquoted.count(separator) == (width - 1) * (body.count("\n") + 1)
+    others = bytes(set(range(256)) - set(f'{separator}"\n'.encode()))
+    body = text.content.encode().translate(None, others).split(b"\n", above)[-1].rstrip(b"\n")
+    marks = np.frombuffer(body, np.uint8)
+    is_quoted = np.logical_xor.accumulate(marks == ord('"'))
+    count = np.count_nonzero(marks[~is_quoted] == ord(separator))
+    return separator != SPACES and count == (width - 1) * (body.count(b"\n") + 1)
 
 
 def _parse(text: Text, above: int, head: list[list[str]], table: Table) -> pd.DataFrame:

@@ -20,10 +20,8 @@ class Text(NamedTuple):
     file: Path | None = None  # that holds it in UTF-8, which pandas can read on several cores
 
     def lines(self, most_characters: int | None = None) -> list[str]:
-        """Without their ends. A line that would be cut short is left off."""
-        lines = self.content[:most_characters].replace("\r\n", "\n").replace("\r", "\n").split("\n")
-        is_cut = most_characters and len(self.content) > most_characters
-        return lines[:-1] if is_cut else lines
+        """Without their ends."""
+        return self.content[:most_characters].replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
 def read_file(path: Path, limit: int = MAX_BYTES, wanted: Collection[str] = ()) -> Text | Sheet:

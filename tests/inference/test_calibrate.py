@@ -7,8 +7,7 @@ from pytest import approx
 import baskin77
 from baskin77.inference.calibration.model import Model
 from baskin77.inputs.cells import read_cells
-from baskin77.inputs.deck import read_deck
-from baskin77.inputs.populations import study_deck
+from baskin77.inputs.populations import load, study_deck
 from baskin77.study.bands import EIGENVALUES, PAIRS, VALIDITY_BANDS, outside_band
 from baskin77.study.cells import (
     UNITS,
@@ -69,7 +68,7 @@ def test_the_command_writes_a_deck_and_overwrites_nothing(tmp_path, two):
     TWO.to_csv(tables := tmp_path / "tables.csv", sep=";", decimal=",", index=False)
     command = "calibrate", "--tables", tables, "--seed", 1, "-o", (deck := tmp_path / "two.deck")
     assert cli(*command).exit_code == 0
-    assert deck.read_text("utf-8") == two.deck and len(read_deck(deck)) == 2
+    assert deck.read_text("utf-8") == two.deck and len(load(deck)) == 2
     assert "already exists" in refusal(*command)
 
 
