@@ -130,6 +130,11 @@ def test_the_user_may_say_that_numbers_are_categories(save):
     assert "no column is named 'place'" in refused(save(data), "--category", "place")
 
 
+def test_remarks_are_no_categories(save):
+    remarks = [f"see note {letter}" for letter in "abcdefghijklm"] + ["ok"] * 17
+    assert full(save(firms().assign(remark=remarks))).r2 == r2_of(firms())
+
+
 def test_a_repeated_name_may_be_excluded(save):
     file = save(pd.concat([firms().assign(note="ok"), pd.Series(range(30), name="note")], axis=1))
     assert "2 columns are named 'note'" in refused(file)

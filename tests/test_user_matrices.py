@@ -169,6 +169,7 @@ def test_a_population_may_be_a_workbook_gzipped_or_bare(tmp_path):
         "mine.xlsx": book.getvalue(),
         "mine.csv.gz": gzip.compress(MATRIX.to_csv().encode()),
         "mine.csv": MATRIX.to_csv(header=False, index=False),
+        "mine.out": (MATRIX * (1 - 1e-16)).to_csv(header=False, index=False, float_format="%.18e"),
         "mine.tsv": pd.DataFrame(R).to_csv(sep="\t"),
         "mine.txt": "-.1\n.2 .3\n.4 .5 .25",
         "mine.dat": "-.1 .2 .4\n.3 .5\n.25",

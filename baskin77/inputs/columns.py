@@ -56,8 +56,7 @@ def content(table: Table, column: Column, rows: Mask, is_named: bool) -> Column 
     )
     if not (is_dates or is_typed) and _holds_numbers(column, counts, rows):
         return column
-    has_many_kinds = len(set(map(spelling, counts))) > min(MAX_LEVELS, counts.total() / 2)
-    if (is_dates or has_many_kinds) and not is_named:
+    if (is_dates or _has_many_kinds(counts)) and not is_named:
         return "dates or times" if is_dates else "text of too many kinds"
     return _factor(table, column, counts, is_typed)
 
@@ -81,6 +80,13 @@ def _holds_numbers(column: Column, counts: Counter[str], rows: Mask) -> bool:
         return all(_AMOUNT.fullmatch(column.cells[code]) for code in used)
     words = [cell for cell in counts if is_word(cell) and not _QUANTITY.fullmatch(cell)]
     return is_numeric(column) or 2 * len(words) < len(counts)
+
+
+def _has_many_kinds(counts: Counter[str]) -> bool:
+    """As names have; or remarks, most of which are made once."""
+    kinds = len(set(map(spelling, counts)))
+    used_once = list(counts.values()).count(1)
+    return kinds > min(MAX_LEVELS, counts.total() / 2) or 2 * used_once > kinds > _FEW_LEVELS
 
 
 def spelling(level: str) -> str:

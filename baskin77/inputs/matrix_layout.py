@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from baskin77.errors import InputError
 from baskin77.inputs import layout
-from baskin77.inputs.numbers import NO_NUMBER, as_text, group_name
+from baskin77.inputs.numbers import NO_NUMBER, as_text, group_name, to_number
 from baskin77.inputs.table import Dialect
 from baskin77.inputs.text import Text
 from baskin77.inputs.workbook import Sheet
@@ -42,10 +42,7 @@ class Line(NamedTuple):
     label: str
     kind: str | None  # a group of _STATISTIC, or None for a variable's row
     cells: list[Any]  # those after the label
-
-    @property
-    def values(self) -> list[Any]:
-        return [cell for cell in self.cells if not _is_blank(cell)]
+    values: list[Any]  # those of them that are not blank
 
 
 class Head(NamedTuple):
@@ -106,7 +103,7 @@ def _rows(source: Any, separator: str | None, place: str) -> dict[int, list[Any]
         _check_length(len(source.rows), place)
         rows = dict(enumerate(source.rows, 1))
     else:
-        _check_length(len(source), place)
+        _check_length(len(source), place, most=3 * len(source.columns) + 10)  # as SPSS's
         is_numbered = source.index.dtype.kind in "iu" and set(source.index) != set(source.columns)
         frame = source.astype(object).where(source.notna(), "")
         cells = [("", *frame.columns), *frame.itertuples()]
@@ -129,7 +126,7 @@ def _check_length(length: int, place: str, most: int = _MOST_ROWS) -> None:
 
 
 def _header_line(rows: dict[int, list[Any]]) -> int:
-    """Of the rows above any decimals, the one that numbers the columns, or else the last names."""
+    """Of the rows above any decimals, one that numbers the columns, or else the last of names."""
     found = 0
     for i, row in itertools.islice(rows.items(), 20):
         texts = _before_decimals(row)
@@ -155,7 +152,8 @@ def _lines(rows: dict[int, list[Any]], heads: list[str]) -> list[Line]:
         kind = group_name(_STATISTIC, " ".join(word for word in words if word not in heads))
         if not kind and label and label in (line.label for line in lines):
             kind = lines[-1].kind  # SPSS may name it once for a block of rows
-        lines.append(Line(i, label, kind, row[width:]))
+        values = [cell for cell in row[width:] if not _is_blank(cell)]
+        lines.append(Line(i, label, kind, cells=row[width:], values=values))
     return lines
 
 
@@ -193,13 +191,13 @@ def _in_order(lines: list[Line], place: str) -> list[Line]:
 def _labelled(lines: list[Line], heads: list[str], place: str) -> tuple[list[Line], list[str]]:
     """Rows with no labels take the columns' names. Columns with none are numbered."""
     first, last = lines[0].values, lines[-1].values
-    lacks_diagonal = not as_text(first[0]).startswith("1")
+    lacks_diagonal = not any(abs(to_number(first[0], mark)[0] - 1) < 1e-6 for mark in ".,")
     heads = heads or [str(i + 1) for i in range(len(lines) + lacks_diagonal)]
     names = [head for head in heads if head]
     if not 0 <= len(names) - len(lines) <= 1:
         raise NotAMatrix(f"{place}: {len(lines):,} rows of {len(names):,} columns are no square")
     if len(lines) < len(names) and len(first) <= len(last):
-        lines = [lines[0]._replace(cells=[]), *lines]
+        lines = [lines[0]._replace(cells=[], values=[]), *lines]
     return [line._replace(label=name) for line, name in zip(lines, names, strict=False)], heads
 
 
@@ -208,10 +206,8 @@ def _columns(lines: list[Line], heads: list[str]) -> tuple[list[Head], bool]:
     label_of = {_key(line.label): line.label for line in lines}
     kinds = [None if _key(head) in label_of else group_name(_STATISTIC, head) for head in heads]
     width = max(len(line.cells) for line in lines)
-    known = (
-        j for j, head in enumerate(heads) if kinds[j] or _serial(head) or _key(head) in label_of
-    )
-    start = max(min([*known, len(heads) - width]), 0)
+    known = [j for j, h in enumerate(heads) if kinds[j] or _serial(h) or _key(h) in label_of]
+    start = max(min([*known, len(heads) - width]), 0)  # past the labels' own heads
     is_named = 2 * len(label_of.keys() & map(_key, heads)) >= len(lines)
     in_turn = dict(enumerate(label_of.values(), 1))
     columns = []
@@ -232,7 +228,7 @@ def _cells(lines: list[Line], columns: list[Head], place: str) -> tuple[list[Cel
     leading, trailing = places[0], len(columns) - places[-1] - 1
     correlations: list[Cell] = []
     statistics: list[Cell] = []
-    for number, label, _, cells in lines:
+    for number, label, _, cells, _ in lines:
         if not all(map(_is_blank, cells[len(columns) :])):
             raise NotAMatrix(f"{place}, line {number}: more values than columns; {_KEEP}")
         gap = leading if is_upper else len(cells) - trailing
