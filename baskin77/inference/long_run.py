@@ -17,7 +17,8 @@ from baskin77.inference.regression import Regression
 from baskin77.inference.studies import FITS
 
 Scores = Callable[[str, str], Matrix]  # of a fit and a metric: by alternative, population and size
-_MSE = list(METRICS).index("mse")  # its errors are relative
+# Both are means of squared errors (I2 is upside down here), so their own errors are relative.
+_SQUARES = [list(METRICS).index(metric) for metric in ("mse", "i2")]
 
 
 class LongRunModel(NamedTuple):
@@ -32,14 +33,14 @@ class LongRunModel(NamedTuple):
         regression = Regression.learn(tables, targets)
         predicted = _predict(regression, held_out)
         errors = truths.swapaxes(0, 1) - predicted
-        errors[..., _MSE] /= predicted[..., _MSE]
+        errors[..., _SQUARES] /= predicted[..., _SQUARES]
         none = np.zeros_like(predicted[:1])
         return cls(regression, np.concatenate([none, errors[0], errors[1]]))
 
     def scores(self, tables: Matrix) -> Scores:
         predicted = _predict(self.regression, tables[None])
         values = predicted + self.errors
-        values[..., _MSE] = predicted[..., _MSE] * (1 + self.errors[..., _MSE])
+        values[..., _SQUARES] = predicted[..., _SQUARES] * (1 + self.errors[..., _SQUARES])
         return scores_of(values)
 
 
@@ -48,8 +49,8 @@ def scores_of(means: Matrix) -> Scores:
 
     @functools.cache
     def score(fit: str, metric: str) -> Matrix:
-        values = means[..., list(FITS).index(fit), list(METRICS).index(metric)]
-        return 1 / values if metric == "i2" else values.copy()
+        values = means[..., list(FITS).index(fit), list(METRICS).index(metric)].astype(float)
+        return 1 / values if metric == "i2" else values
 
     return score
 
@@ -78,7 +79,7 @@ class Estimate(NamedTuple):
     def of(cls, alternatives: Matrix) -> "Estimate":
         """A held-out study's two means share their error but not their noise, so the mean product
         of the two is the error's variance. Student's t allows for how roughly that is known."""
-        value = alternatives[0].astype(float)
+        value = alternatives[0]
         first, second = np.split(alternatives[1:] - value, 2)
         products = first * second
         count = len(products)
@@ -92,7 +93,7 @@ class Estimate(NamedTuple):
     def of_studies(cls, studies: Matrix) -> "Estimate":
         """For one more set of populations, from a value for each of several on the first axis."""
         count = len(studies)
-        value = studies.mean(axis=0, dtype=float)
-        error = studies.std(axis=0, ddof=1, dtype=float) * np.sqrt(1 + 1 / count)
+        value = studies.mean(axis=0)
+        error = studies.std(axis=0, ddof=1) * np.sqrt(1 + 1 / count)
         half = stdtrit(count - 1, 0.975) * error
         return cls(value, error, value - half, value + half)

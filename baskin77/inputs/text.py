@@ -20,10 +20,8 @@ class Text(NamedTuple):
     file: Path | None = None  # that holds it in UTF-8, which pandas can read on several cores
 
     def lines(self, most_characters: int | None = None) -> list[str]:
-        """Without their ends. A line that would be cut short is left off."""
-        lines = self.content[:most_characters].replace("\r\n", "\n").replace("\r", "\n").split("\n")
-        is_cut = most_characters and len(self.content) > most_characters
-        return lines[:-1] if is_cut else lines
+        """Without their ends."""
+        return self.content[:most_characters].replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
 def read_file(path: Path, limit: int = MAX_BYTES, wanted: Collection[str] = ()) -> Text | Sheet:
@@ -40,10 +38,12 @@ def read_file(path: Path, limit: int = MAX_BYTES, wanted: Collection[str] = ()) 
         except (OSError, EOFError, zlib.error) as error:
             raise InputError(f"{place}: a damaged gzip file ({error})") from None
     _check_size(len(data), limit, place)
+    if not data:
+        raise InputError(f"{place}: the file is empty")
     if data.startswith(b"PK\x03\x04"):
         return read_sheet(data, limit, wanted, place)
 
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"])
     content = (decoded.unicode_markup or "").removesuffix("\x1a")  # DOS's end of file
     if "\0" in content:
         raise InputError(
