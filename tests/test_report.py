@@ -30,7 +30,7 @@ def test_tables_of_another_program_get_no_verdict_on_his_methods(bank, tmp_path)
     assert faults(tmp_path) == []
     page = words(read(report))
     assert "These tables do not reproduce: they are unlike what the program would print" in page
-    assert "The tables do not reproduce. Appendix C" in page and "so we give none." in page
+    assert "The tables do not reproduce." in page and "so we give none." in page
     assert page.count("so we infer nothing from them about this.") == 3
     assert "so we inferred" not in page and "Corrected |" not in page
     assert [path.name for path in tmp_path.glob("figures/*.svg")] == ["cells.svg"]

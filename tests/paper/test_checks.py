@@ -91,7 +91,7 @@ class Case(NamedTuple):
 CASES = {
     "reproduces": Case(
         [
-            "His tables reproduce: they are consistent with the program",
+            "His tables reproduce: they fit the program",
             "The tables pass, and they also pass a second test",
             "In that sense, the tables reproduce.",
         ],
@@ -101,7 +101,8 @@ CASES = {
     "rougher_than_a_rerun": Case(
         [
             "miss by slightly more than those of nearly all the simulated studies, and a strict "
-            "test might reject them. We allow misses of up to 1.2, a mark that we set after seeing"
+            "test might reject them. We allow misses of up to 1.2, a mark that we set after seeing",
+            "almost as well as its own output",
         ],
         "more than in 90% of simulated studies, but by under 1.2",
         [
@@ -109,6 +110,7 @@ CASES = {
             first_test(share_worse=0.1),
             first_test(rms_z=1.2),
             first_test(rms_z=1.3),
+            UNLIKE,
         ],
         [plant("replication", {"test": "unseen sizes"}, rms_z=1.5)],
     ),
@@ -119,7 +121,7 @@ CASES = {
         [first_test(power=0.9), plant("replication", {"test": "unseen sizes"}, power=0)],
     ),
     "some_slips": Case(
-        ["but for a few miscopied numbers", "probable slips. A slip is a number miscopied"],
+        ["but for a few likely typos", "probable slips. A slip is a number miscopied"],
         "probable slips",
         [set_to(suspects=[])],
     ),
@@ -131,7 +133,7 @@ CASES = {
     ),
     "one_defect_mattered": Case(
         [
-            "switched off the shrinking, so few weights got small, and ridge dropped too few",
+            "switched off the shrinking, and so ridge dropped less.",
             "3. The defect that mattered",
             "It changes more of his claims than all the other defects together.",
         ],
@@ -157,6 +159,7 @@ CASES = {
     "raw_scale_cuts_both_ways": Case(
         [
             "The defect held ridge back in small samples, and flattered it in large ones.",
+            "The defect flattered ridge in large samples.",
             "Correcting it alone raises ridge’s error validity by",
             "at N = 25, but lowers it by",
         ],
@@ -179,8 +182,7 @@ CASES = {
     ),
     "small_not_large": Case(
         [
-            "ridge predicts best on average with 25 cases, but with 100 it makes larger errors than"
-            " Bayesian selection.",
+            "ridge predicts best with 25 cases, but with 100 it makes larger errors than Bayesian",
             "it does in small samples; in the large ones for which he recommended it, it does not.",
             "ridge is the best of his methods at N = 25. At N = 100 it is behind in",
         ],
@@ -193,7 +195,7 @@ CASES = {
         ],
     ),
     "one_of_five_holds": Case(
-        ["three fail, one depends on how his text is read, and one holds by definition."],
+        ["three fail, one depends on how his text is read, and one holds."],
         "that on cost holds, three are artefacts",
         [
             claim("i1-ridge", label="holds"),
@@ -304,7 +306,10 @@ CASES = {
         ],
     ),
     "populations_differ": Case(
-        ["ridge has the best error validity in some of them, and is beaten in others."],
+        [
+            "ridge has the best error validity in some of them, and is beaten in others.",
+            "on average though not everywhere.",
+        ],
         "the best error validity in some",
         [places("yes", metric="i2"), places("no", metric="i2")],
         [both(places("no"), places("yes", population="L1"))],
@@ -319,6 +324,7 @@ CASES = {
             "One population pulls the mean down hard. In H3, at N = 100, ridge is behind in error",
             "more than twice as far as in any other.",
             "Much of that loss comes from one population.",
+            "One of those accounts for much of the loss with 100 cases.",
         ],
         "trails in error validity more than twice as far",
         [
@@ -408,13 +414,12 @@ CASES = {
     ),
     "dropping_is_to_blame": Case(
         [
-            "It now drops more predictors, and that is what hurts: if it drops only those it "
-            "dropped before, it leads at every sample size."
+            "His rule for dropping is what hurts: if ridge drops nothing, or drops as his program "
+            "did, it leads at every sample size."
         ],
-        "drops more predictors, and trails at N = 100; but it leads on",
+        "trails at N = 100, but leads on",
         [
-            baseline("raw trace", "i2", 25, verdict="no"),
-            baseline("all/ridge", "i1", 100, predictors=9.9),
+            baseline("no dropping", "i2", 25, verdict="no"),
             baseline("raw trace", "i1", 100, verdict="undecided"),
             lead("i2", 100, "bayes1", verdict="yes"),
         ],
@@ -425,14 +430,18 @@ CASES = {
         [modern("his", "ridge_gcv", "mse", 50, best="no")],
     ),
     "lasso_trails_in_small_samples": Case(
-        ["At N = 25 the lasso trails the best of his methods"],
+        ["At N = 25 the lasso trails the best of his methods", "at N = 50 it has no clear lead"],
         "the lasso trails the best of his",
-        [modern("his", "lasso", "i2", 25, verdict="yes")],
+        [
+            modern("his", "lasso", "i2", 25, verdict="yes"),
+            modern("his", "lasso", "i1", 50, verdict="yes"),
+        ],
+        [modern("his", "lasso", "i1", 50, verdict="undecided")],
     ),
     "lasso_if_dropping": Case(
         [
             "the lasso then has a higher error validity than any of his methods",
-            "has 50 cases or more, would do well to try the lasso.",
+            "will make smaller errors with the lasso than with his methods.",
         ],
         "the lasso leads the best of his in error validity, and by more than",
         [

@@ -5,8 +5,10 @@ import re
 
 import pytest
 
+from baskin77.findings.cells import Pattern
 from baskin77.reporting.paper.page import fixed, last_digits, prose, signed
 from tests.paper.pages import AGREEMENT, DISAGREEMENT, both, plant, set_to, source, text, words
+from tests.planted import row
 
 # What no finding can change: his study, our rules, and how to read a figure or a table
 EXPLANATIONS = [
@@ -32,6 +34,7 @@ EXPLANATIONS = [
     "a wrong program a wider one",
     "which is about N times as large. So k has about 1/N of its intended effect, and the larger "
     "the sample, the less ridge shrinks.",
+    "without the 8 defects that go against his text",
     "A rise is good in the validities, and bad in the error in the weights.",
     "The strict readings drop a weight that is that small anywhere on the trace",
     "It holds if its 95% intervals go his way under every reading. It fails if, under every "
@@ -133,11 +136,12 @@ def test_only_a_clear_lead_or_loss_is_in_bold(found, table, row):
 
 
 def test_an_edited_copy_is_never_called_his_tables(found, published):
-    page = text(found._replace(edited_cells=1), "evidence", "tables")
+    page = text(found._replace(edited_cells=1), "claims", "evidence", "tables")
     assert "an edited copy of his tables, with 1 number changed." in page
     assert "These tables reproduce" in page and "In these tables" in page
     assert not re.findall(r"[Hh]is tables (?:reproduce|give|held|told|bear|resemble|it is)", page)
-    assert "In his tables" not in page and "--tables FILE" in page
+    assert "Here “his tables” are the edited copy." in page
+    assert "In his tables" not in page.partition("1. His question")[0] and "--tables FILE" in page
     assert "They say nothing of the edited copy." in page and "his 21 tables as edited" in page
     assert "edited" not in published and "--tables" not in published
 
@@ -149,9 +153,10 @@ def test_tables_that_may_not_reproduce_are_not_said_to(found):
 
 
 def test_tables_that_do_not_reproduce_get_no_corrected_result(found):
-    page = text(found._replace(reproduces="no"), "tables")
+    page = text(found._replace(reproduces="no", suspects=[]), "tables")
     assert "His tables do not reproduce: they are unlike what the program would print" in page
     assert "The tables do not reproduce. Appendix C" in page and "Appendix B gives the" in page
+    assert "That leaves out any cell that is very far from its prediction." in page
     assert page.count("so we infer nothing from them about this.") == 3
     for absent in (
         "so we inferred",
@@ -161,6 +166,11 @@ def test_tables_that_do_not_reproduce_get_no_corrected_result(found):
         "GCV (",
     ):
         assert absent not in page
+
+
+def test_errors_that_line_up_are_given_as_the_reason(found):
+    page = text(found._replace(reproduces="no", patterns=[row(Pattern)]))
+    assert "The tables do not reproduce. Their errors line up along a row or a method" in page
 
 
 def test_a_port_that_differs_is_in_the_abstract_and_shown_as_text(found, published):

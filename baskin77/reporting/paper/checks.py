@@ -50,9 +50,10 @@ def reproduces(found: Findings) -> bool:
 
 @check
 def rougher_than_a_rerun(found: Findings) -> bool:
-    """The cells miss by more than in 90% of simulated studies, but by under 1.2 standard errors."""
+    """The tables pass. Their cells miss by more than in 90% of simulated studies, but by under 1.2
+    standard errors."""
     test = found.replication[0]
-    return test.share_worse < 0.1 and test.rms_z < EQUIVALENT
+    return reproduces(found) and test.share_worse < 0.1 and test.rms_z < EQUIVALENT
 
 
 @check
@@ -294,10 +295,10 @@ def kindest_result(found: Findings) -> bool:
 
 @check
 def dropping_is_to_blame(found: Findings) -> bool:
-    """Corrected ridge drops more predictors, and trails at N = 100; but it leads on all three
-    measures at every N if it drops as his program did."""
-    hybrid_leads = _verdicts(found.baselines, method="raw trace") == {"yes"}
-    return one_defect_mattered(found) and small_not_large(found) and hybrid_leads
+    """Corrected ridge trails at N = 100, but leads on all three measures at every N if it drops
+    nothing, or drops as his program did."""
+    gentler = _verdicts(found.baselines, method=("no dropping", "raw trace"))
+    return small_not_large(found) and gentler == {"yes"}
 
 
 @check
@@ -308,8 +309,11 @@ def shrink_and_keep(found: Findings) -> bool:
 
 @check
 def lasso_trails_in_small_samples(found: Findings) -> bool:
-    """On his populations, the lasso trails the best of his in both validities at N = 25."""
-    return _verdicts(found.modern, weights="his", method="lasso", metric=VALIDITIES, n=25) == {"no"}
+    """On his populations, the lasso trails the best of his in both validities at N = 25, and does
+    not lead in weight validity at N = 50."""
+    lasso = rows(found.modern, weights="his", method="lasso")
+    trails = _verdicts(lasso, metric=VALIDITIES, n=25) == {"no"}
+    return trails and one(lasso, metric="i1", n=50).verdict != "yes"
 
 
 @check

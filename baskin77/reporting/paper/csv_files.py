@@ -25,7 +25,7 @@ _OTHER_COLUMNS = {
         "seed": "And with this seed",
     },
     "repairs": {
-        "statement": "The statement where our Fortran differs from the scan",
+        "statement": "The statement where our Fortran departs from the scan",
         "scanned": "What the scan has",
         "reading": "What we have (model-labelled)",
         "kind": "scan damage; lost line; or hosting, so that Python can call the program",
