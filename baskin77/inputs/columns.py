@@ -41,7 +41,8 @@ def content(table: Table, column: Column, rows: Mask, is_named: bool) -> Column 
     """Its numbers or its categories; or, unless the user named it, why it is no predictor."""
     if not (rows & (column.stray | np.isfinite(column.values))).any():
         return "empty"
-    is_named |= table.is_category(column.name)
+    is_typed = table.dialect.is_category(column.name)
+    is_named |= is_typed
     if not is_named and _is_identifier(column, rows):
         return "an identifier"
     if not column.cells:
@@ -51,9 +52,7 @@ def content(table: Table, column: Column, rows: Mask, is_named: bool) -> Column 
     for code in np.flatnonzero(uses).tolist():
         counts[column.cells[code]] += int(uses[code])
     is_dates = 2 * sum(counts[cell] for cell in counts if _DATE.match(cell)) > counts.total()
-    is_typed = table.is_category(column.name) or (
-        not table.is_file and table.frame[column.name].dtype == "category"
-    )
+    is_typed |= not table.is_file and table.frame[column.name].dtype == "category"
     if not (is_dates or is_typed) and _holds_numbers(column, counts, rows):
         return column
     if (is_dates or _has_many_kinds(counts)) and not is_named:

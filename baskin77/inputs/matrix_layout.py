@@ -104,10 +104,10 @@ def _rows(source: Any, separator: str | None, place: str) -> dict[int, list[Any]
         rows = dict(enumerate(source.rows, 1))
     else:
         _check_length(len(source), place, most=3 * len(source.columns) + 10)  # as SPSS's
-        is_numbered = source.index.dtype.kind in "iu" and set(source.index) != set(source.columns)
+        has_labels = source.index.dtype.kind not in "iu" or set(source.index) == set(source.columns)
         frame = source.astype(object).where(source.notna(), "")
-        cells = [("", *frame.columns), *frame.itertuples()]
-        rows = {i: list(row[is_numbered:]) for i, row in enumerate(cells, 1)}
+        heads = ["", *frame.columns] if has_labels else frame.columns
+        rows = dict(enumerate(map(list, [heads, *frame.itertuples(index=has_labels)]), 1))
     firsts = {i: next(filter(None, map(as_text, row)), "") for i, row in rows.items()}
     return {i: row for i, row in rows.items() if firsts[i] and not _NOTE.match(firsts[i])}
 
@@ -140,13 +140,13 @@ def _header_line(rows: dict[int, list[Any]]) -> int:
 
 
 def _lines(rows: dict[int, list[Any]], heads: list[str]) -> list[Line]:
-    """A label runs to the row's last word."""
+    """A label runs to the row's last word. With no words, it may be the row's number."""
     firsts = {as_text(row[0]) for row in rows.values()}
-    is_indexed = len(firsts) == len(rows) and all(map(str.isdigit, firsts))
+    index_width = 1 if len(firsts) == len(rows) and all(map(str.isdigit, firsts)) else 0
     lines: list[Line] = []
     for i, row in rows.items():
         texts = _before_decimals(row)
-        width = max((j for j, text in enumerate(texts, 1) if _is_name(text)), default=is_indexed)
+        width = max((j for j, text in enumerate(texts, 1) if _is_name(text)), default=index_width)
         words = [word for word in texts[:width] if not _is_blank(word)]
         label = _COEFFICIENT.sub("", " ".join(words)).strip()
         kind = group_name(_STATISTIC, " ".join(word for word in words if word not in heads))
@@ -191,8 +191,9 @@ def _in_order(lines: list[Line], place: str) -> list[Line]:
 def _labelled(lines: list[Line], heads: list[str], place: str) -> tuple[list[Line], list[str]]:
     """Rows with no labels take the columns' names. Columns with none are numbered."""
     first, last = lines[0].values, lines[-1].values
-    lacks_diagonal = not any(abs(to_number(first[0], mark)[0] - 1) < 1e-6 for mark in ".,")
-    heads = heads or [str(i + 1) for i in range(len(lines) + lacks_diagonal)]
+    has_diagonal = any(abs(to_number(first[0], mark)[0] - 1) < 1e-6 for mark in ".,")
+    size = len(lines) if has_diagonal else len(lines) + 1
+    heads = heads or [str(i + 1) for i in range(size)]
     names = [head for head in heads if head]
     if not 0 <= len(names) - len(lines) <= 1:
         raise NotAMatrix(f"{place}: {len(lines):,} rows of {len(names):,} columns are no square")
@@ -209,7 +210,7 @@ def _columns(lines: list[Line], heads: list[str]) -> tuple[list[Head], bool]:
     known = [j for j, h in enumerate(heads) if kinds[j] or _serial(h) or _key(h) in label_of]
     start = max(min([*known, len(heads) - width]), 0)  # past the labels' own heads
     is_named = 2 * len(label_of.keys() & map(_key, heads)) >= len(lines)
-    in_turn = dict(enumerate(label_of.values(), 1))
+    label_at = dict(enumerate(label_of.values(), 1))
     columns = []
     turn = 0
     for head, kind in zip(heads[start:], kinds[start:], strict=True):
@@ -217,7 +218,7 @@ def _columns(lines: list[Line], heads: list[str]) -> tuple[list[Head], bool]:
             columns.append(Head(label_of.get(_key(head), head), kind))
         else:
             turn = _serial(head) or turn + 1
-            columns.append(Head(in_turn.get(turn, head), kind=None))
+            columns.append(Head(label_at.get(turn, head), kind=None))
     return columns, is_named
 
 

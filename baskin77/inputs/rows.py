@@ -57,8 +57,9 @@ def _rows_of_values(table: Table, numeric: list[Column]) -> Mask:
     cells = table.frame.iloc[bare].to_numpy(object, na_value=None)
     filled = pd.notna(cells).sum(axis=1)
     words = np.sum([column.stray[bare] for column in numeric], axis=0)
-    is_outside = (bare < rows.argmax()) | (bare >= len(rows) - rows[::-1].argmax())
-    is_header = (cells == table.names).sum(axis=1) == len(list(filter(None, table.names)))
+    start, stop = rows.argmax(), len(rows) - rows[::-1].argmax()  # of the rows with numbers
+    is_outside = (bare < start) | (bare >= stop)
+    is_header = (cells == [name or None for name in table.names]).all(axis=1)
     is_text = (filled == 1) | (is_outside & (words > 1)) | is_header
     rows[bare] = (filled > 0) & ~is_text
     if is_text.any():

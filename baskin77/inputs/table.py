@@ -38,6 +38,9 @@ class Dialect(NamedTuple):
     keep_rows: bool = False
     names_if_no_header: bool = False  # for a second file, which may have a header of its own
 
+    def is_category(self, name: str) -> bool:
+        return name.casefold() in map(str.casefold, self.categories)
+
 
 def checked_dialect(
     *,
@@ -93,17 +96,13 @@ class Table:
 
     def column(self, typed: str, as_categories: bool = False) -> Column:
         series = self.series(typed)
-        if as_categories or self.is_category(typed):
+        if as_categories or self.dialect.is_category(typed):
             series = series.astype("category")
         return self.read(series)
 
     def read(self, series: pd.Series) -> Column:
         blanks = numbers.NO_NUMBER if self.is_file else {""}
         return numbers.read_column(series, self.dialect.decimal, self.dialect.missing | blanks)
-
-    def is_category(self, name: str) -> bool:
-        """Whether the user says so."""
-        return name.casefold() in map(str.casefold, self.dialect.categories)
 
     def where(self, positions: Iterable[int]) -> str:
         """Such as "marks.csv, lines 3 and 4"."""
@@ -171,10 +170,8 @@ def _from_text(text: Text, wanted: Collection[str], dialect: Dialect) -> Table:
     dialect = dialect._replace(sep=separator, decimal=dialect.decimal or _mark(cells, separator))
     if _quotes_all_but_na(text, cells):
         dialect = dialect._replace(missing=dialect.missing | {"na"})
-    table = Table(
-        header.names, lambda: _load(text, header, rows, table), text.place, dialect, header.notes
-    )
-    return table
+    load = functools.partial(_load, text, header, rows, dialect)
+    return Table(header.names, load, text.place, dialect, notes=header.notes)
 
 
 def _mark(cells: set[str], separator: str) -> str | None:
@@ -190,11 +187,11 @@ def _quotes_all_but_na(text: Text, cells: set[str]) -> bool:
     return bool(quoted) and words <= quoted and '"NA"' not in text.content
 
 
-def _load(text: Text, header: Header, head: list[list[str]], table: Table) -> pd.DataFrame:
-    """Most large files are regular, and go to pandas as they are."""
-    width, separator = len(header.names), str(table.dialect.sep)
+def _load(text: Text, header: Header, head: list[list[str]], dialect: Dialect) -> pd.DataFrame:
+    """Most large files are regular, and go to pandas as they are. Adds to the header's notes."""
+    width, separator = len(header.names), str(dialect.sep)
     above = header.start - 1
-    frame = _parse(text, above, head, table)
+    frame = _parse(text, above, header.names, head, dialect)
     count = len(frame)
     if '"' in text.content:  # a quoted cell may have swallowed lines
         count = text.content.count("\n", 0, -1) + 1 - above
@@ -207,11 +204,12 @@ def _load(text: Text, header: Header, head: list[list[str]], table: Table) -> pd
     rows, skipped = layout.whole_rows(text, header, separator)
     if not rows:
         raise InputError(f"{text.place}: no table of numbers was found")
-    frame = _parse(Text("\n".join(rows.values()), text.place), 0, head, table)
+    body = Text("\n".join(rows.values()), text.place)
+    frame = _parse(body, 0, header.names, head, dialect)
     if frame.shape != (len(rows), width):
         raise InputError(f"{text.place}, line {max(rows)}: a quotation mark is never closed")
     if skipped:
-        table.notes.append(f"{text.place}, {numbered('line', skipped)}: skipped, as text.")
+        header.notes.append(f"{text.place}, {numbered('line', skipped)}: skipped, as text.")
     return frame.set_axis(pd.Index(list(rows), name="line"))
 
 
@@ -225,20 +223,22 @@ def _are_even(text: Text, above: int, separator: str, width: int) -> bool:
     return separator != SPACES and count == (width - 1) * (body.count(b"\n") + 1)
 
 
-def _parse(text: Text, above: int, head: list[list[str]], table: Table) -> pd.DataFrame:
+def _parse(
+    text: Text, above: int, names: list[str], head: list[list[str]], dialect: Dialect
+) -> pd.DataFrame:
     """Columns that are plain numbers come as such, and all others as their text."""
-    separator = str(table.dialect.sep)
+    separator = str(dialect.sep)
     types, gaps = {}, {}
-    for j, name in enumerate(table.names):
+    for j, name in enumerate(names):
         cells = {row[j] for row in head}
         has_words, has_numbers = any(map(is_word, cells)), any(map(is_number, cells))
         gaps[j] = _GAPS if has_numbers and not has_words else [""]
-        if table.is_category(name):
+        if dialect.is_category(name):
             types[j], gaps[j] = "str", [""]
         elif has_words and not has_numbers and 2 * len(cells) < len(head):
             types[j] = "category"
     # While the mark is in doubt, pandas is given one that no number has.
-    mark = table.dialect.decimal or ("." if separator in ", " else "\x01")
+    mark = dialect.decimal or ("." if separator in ", " else "\x01")
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             return pd.read_csv(
