@@ -77,8 +77,8 @@ def kindest(found: Findings) -> tuple[str, str]:
     where = _where(rows(found.baselines, method="raw trace", verdict=Verdict.YES))
     outcome = f"best {where}" if where else "nowhere clearly best"
     return (
-        f"Kindest to him: if it drops predictors as sparingly as his program did, and not as his "
-        f"text says, ridge is {outcome}."
+        f"Kindest to him: mend its shrinking but keep his program's own way of dropping "
+        f"predictors, and ridge is {outcome}."
     ), ""
 
 

@@ -73,8 +73,8 @@ def test_what_each_step_does(values, words):
 def test_the_result_kindest_to_him(score, words):
     headline, _ = ridge.kindest(planted({"raw trace": score}))
     assert headline == (
-        "Kindest to him: if it drops predictors as sparingly as his program did, and not as his "
-        f"text says, ridge is {words}."
+        "Kindest to him: mend its shrinking but keep his program's own way of dropping "
+        f"predictors, and ridge is {words}."
     )
 
 
