@@ -32,9 +32,9 @@ def observations(rows: int, predictors: int) -> pd.DataFrame:
 
 
 def seconds(job: Callable[[], Any]) -> float:
-    """The median of up to five runs, or of as many as fit in ten seconds."""
+    """The median of three runs, or of as many as start within five seconds."""
     times: list[float] = []
-    while len(times) < 5 and sum(times) < 10:
+    while len(times) < 3 and sum(times) < 5:
         start = time.perf_counter()
         job()
         times.append(time.perf_counter() - start)

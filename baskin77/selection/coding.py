@@ -111,6 +111,8 @@ def _inverse_root(variances: Matrix) -> Matrix:
 def _without_redundancy(coded: Coded, terms: Sequence[Term]) -> Coded:
     """Idle the part of each term that follows exactly from forced terms, or from narrower ones."""
     correlations, starts = coded.correlations[:-1, :-1], coded.starts
+    if np.linalg.eigvalsh(correlations)[0] > REDUNDANT:
+        return coded
     factor = np.zeros_like(correlations)  # Cholesky's, with a block of columns for each term
     turn = np.zeros_like(correlations)
     order = sorted(enumerate(terms), key=lambda t: (not t[1].is_forced, len(t[1].predictors)))
