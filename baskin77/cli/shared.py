@@ -72,7 +72,7 @@ def method_options(ridge_threshold: float | None) -> Decorator:
     return together(
         click.option("--size", type=int, help="Add `best`: the best subset of so many predictors."),
         click.option("--entry", default=0.05, help="The F test's level to enter.  [default: 0.05]"),
-        click.option("--removal", type=float, help="That to leave.  [default: 0.10, or --entry]"),
+        click.option("--removal", type=float, help="Level to leave.  [default: 0.10, or --entry]"),
         click.option(
             "--stop",
             metavar="[level|f1]",

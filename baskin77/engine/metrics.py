@@ -25,3 +25,8 @@ def from_means(means: Matrix, metrics: Sequence[str], rho2: ArrayLike) -> tuple[
             values[:, at] = (1 - rho2) / means[:, at]
             slopes[:, at] = -values[:, at] / means[:, at]
     return values, slopes
+
+
+def wherry(r2: float, n: int, p: int) -> float:
+    """The adjusted R^2 of a sample: Lord and Novick's 13.2.4."""
+    return 1 - (1 - r2) * (n - 1) / (n - p - 1)

@@ -139,4 +139,4 @@ def _defects(given: str | Iterable[str] | None) -> frozenset[str]:
     return frozenset(DEFECTS if "all" in found else found - {"none"})
 
 
-AS_PROGRAMMED, CORRECTED = Options("all"), Options()
+AS_PROGRAMMED = Options("all")

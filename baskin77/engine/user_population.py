@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from baskin77.engine.metrics import wherry
 from baskin77.errors import InputError, listed, whole_number
 from baskin77.inputs.populations import MAX_PREDICTORS, is_path, load
 from baskin77.inputs.variables import read_variables
@@ -52,7 +53,7 @@ def estimate(source: Any, criterion: str, observed_n: int | None, **reading: Any
         )
         return Estimate(sample, None, notes)
 
-    adjusted = max(1 - (1 - sample.rho2) * (n - 1) / (n - p - 1), 0)
+    adjusted = max(wherry(sample.rho2, n, p), 0)
     notes.append(
         f"The population is normal, with the correlations of your {p} predictors. Your R² of "
         f"{sample.rho2:.3f} at N = {n:,} overstates the signal, so it is shrunk to the adjusted "

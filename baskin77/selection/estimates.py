@@ -7,11 +7,6 @@ from baskin77.arrays import Matrix
 from baskin77.engine.rules.linear import TIE
 
 
-def wherry(r2: float, n: int, p: int) -> float:
-    """Their 13.2.4."""
-    return 1 - (1 - r2) * (n - 1) / (n - p - 1)
-
-
 def olkin_pratt(r2: float, n: int, p: int) -> float:
     """The unbiased estimate of rho^2, which their 13.2.1 approximates. None exists at N = 3."""
     if p == 0:

@@ -105,7 +105,8 @@ class _Batch:
         self.coded = whole if code is whole_factors else [code(sample, terms) for sample in samples]
         self.settings, starts = settings, self.coded[0].starts
         p, widest = int(starts[-1]), int(np.diff(starts).max())
-        weights, r2, df = zip(*(c.least_squares(range(len(terms))) for c in whole), strict=True)
+        full_models = [coded.least_squares(range(len(terms))) for coded in whole]
+        weights, r2, df = zip(*full_models, strict=True)
         n = _in_lanes([sample.n for sample in samples])
         unexplained = 1 - _in_lanes(r2)
         shares = [threshold_share(coded, settings) for coded in whole]

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from baskin77.engine.keywords import take_for, with_keywords_of
+from baskin77.engine.metrics import wherry
 from baskin77.engine.options import Options, Tuning
 from baskin77.engine.rules.methods import METHODS, USUAL
 from baskin77.errors import InputError, listed, names, number, one_of, whole_number
@@ -251,7 +252,7 @@ def _equation(
         standardised_weights={name: float(choice.weights[j]) for name, j in kept.items()},
         intercept=intercept,
         r2=r2,
-        wherry=estimates.wherry(r2, sample.n, choice.df),
+        wherry=wherry(r2, sample.n, choice.df),
         olkin_pratt=estimates.olkin_pratt(r2, sample.n, choice.df),
         caveat=None if method == "full" else "ignores selection",
         steps=steps,

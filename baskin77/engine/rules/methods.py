@@ -112,30 +112,27 @@ def full(sample: Sample, settings: Settings, fit: Fit) -> Lanes:
 
 class Method(NamedTuple):
     rule: Callable[[Sample, Settings, Fit], Lanes]
-    summary: str
+    usual: bool = True  # whether `select` and `simulate --criterion` run it without being told
     # The rest is for `select`
     tuning: str | None = None  # the name of what the rule returns
     steps: Literal["moves", "drops", "subsets"] | None = None  # how it accounts for its choice
     needs_full_model: bool = True  # and so more rows than predictors
     whole_factors: bool = True  # if not, each level is a predictor
-    usual: bool = True  # whether it runs without being named
 
 
 METHODS = {
-    "forward": Method(forward, "Add by F tests", steps="moves", needs_full_model=False),
-    "backward": Method(backward, "Remove by F tests", steps="moves"),
-    "stepwise": Method(stepwise, "Add and remove", steps="moves", needs_full_model=False),
-    "ridge": Method(ridge, "Drop by the ridge trace, then shrink", tuning="k", steps="drops"),
-    "bayes1": Method(bayes1, "Lindley's rule, first cost", tuning="price", steps="subsets"),
-    "bayes2": Method(bayes2, "Lindley's rule, second cost", tuning="price", steps="subsets"),
-    "cp": Method(cp, "The subset of least Cp", steps="subsets"),
-    "best": Method(
-        best, "The best subset of a size", steps="subsets", needs_full_model=False, usual=False
-    ),
-    "lasso": Method(lasso, "The lasso of least Cp", tuning="penalty", whole_factors=False),
-    "ridge_gcv": Method(ridge_gcv, "Shrink, and drop nothing", tuning="k"),
-    "full": Method(full, "Least squares on every predictor"),
-    "ridge_ls": Method(ridge_ls, "Least squares on ridge's subset", steps="drops", usual=False),
+    "forward": Method(forward, steps="moves", needs_full_model=False),
+    "backward": Method(backward, steps="moves"),
+    "stepwise": Method(stepwise, steps="moves", needs_full_model=False),
+    "ridge": Method(ridge, tuning="k", steps="drops"),
+    "bayes1": Method(bayes1, tuning="price", steps="subsets"),
+    "bayes2": Method(bayes2, tuning="price", steps="subsets"),
+    "cp": Method(cp, steps="subsets"),
+    "best": Method(best, steps="subsets", needs_full_model=False, usual=False),
+    "lasso": Method(lasso, tuning="penalty", whole_factors=False),
+    "ridge_gcv": Method(ridge_gcv, tuning="k"),
+    "full": Method(full),
+    "ridge_ls": Method(ridge_ls, steps="drops", usual=False),
 }
 USUAL = tuple(name for name, method in METHODS.items() if method.usual)
 
