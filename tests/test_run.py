@@ -143,7 +143,7 @@ def test_decks_as_people_save_them(tmp_path, text):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"", "card 1, columns 1-55, is missing"),
+        (b"", "the file is empty"),
         (b"\x00\x01\x02", "not text"),
         ("\n".join([CARDS[0][:50], *CARDS[1:]]).encode(), "columns 51-55: blank"),
         ("\n".join([CARDS[0] + ".1000", *CARDS[1:]]).encode(), "columns 56-72"),
