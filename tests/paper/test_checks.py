@@ -414,8 +414,8 @@ CASES = {
     ),
     "dropping_is_to_blame": Case(
         [
-            "His rule for dropping is what hurts: if ridge drops nothing, or drops as his program "
-            "did, it leads at every sample size."
+            "The dropping that he described is what hurts: if ridge drops nothing, or drops as "
+            "his program did, it leads at every sample size."
         ],
         "trails at N = 100, but leads on",
         [
@@ -488,7 +488,7 @@ def test_every_check_has_a_case():
 @pytest.mark.parametrize("name", CASES)
 def test_a_check_passes_only_on_its_finding(name, found):
     check, case = CHECKS[name], CASES[name]
-    assert check(found) is True
+    assert check(found)
     assert [check(change(found)) for change in case.false_if] == [False] * len(case.false_if)
     assert all(check(change(found)) for change in case.still_true_if)
     assert case.requires in " ".join(check.__doc__.split())

@@ -49,6 +49,7 @@ EXPLANATIONS = [
     "The lead on the best of forward and Bayesian selection",
     "A number in bold is clearly above or below zero. Predictors kept are counted at N = 25. The",
     "A number in bold is clearly above or below zero. Predictors kept are counted at N = 25. Data",
+    "This section is our extension, and no part of the replication.",
     "with the smaller half of the true weights set to zero",
     "may rightly accept a little less validity for a shorter list",
     "We have the scan’s text, and no page images.",
