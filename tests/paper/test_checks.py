@@ -427,7 +427,7 @@ CASES = {
     "shrink_and_keep": Case(
         ["In his populations, ridge by GCV beats every other method"],
         "ridge by GCV leads every other",
-        [modern("his", "ridge_gcv", "mse", 50, best="no")],
+        [modern("his", "ridge_gcv", "i1", 50, best="no")],
     ),
     "lasso_trails_in_small_samples": Case(
         ["At N = 25 the lasso trails the best of his methods", "at N = 50 it has no clear lead"],

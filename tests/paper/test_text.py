@@ -120,7 +120,7 @@ def test_the_table_of_populations_says_best_and_beaten(found):
         plant("ridge_populations", {"population": "H4", "metric": "i2", "n": 50}, verdict="no"),
     )
     page = source(change(found))
-    assert "100 | H4 (ρ² = .01) | best | – | – | – | beaten | – |" in words(page)
+    assert "100 | H4 (.01) | best | – | – | – | beaten | – |" in words(page)
     assert '<td class="clear">best</td>' in page and "<td>beaten</td>" in page
 
 
@@ -130,9 +130,10 @@ def test_only_a_clear_lead_or_loss_is_in_bold(found, table, row):
         plant(table, lead=0.55, verdict="undecided", predictors=4.32),
         plant(table, {"metric": "i1", "n": 25}, lead=0.66, verdict="yes"),
         plant(table, {"metric": "i2", "n": 100}, lead=-0.77, verdict="no"),
+        plant(table, {"metric": "i2", "n": 50}, lead=-0.004, verdict="no"),
     )
     cells = re.search(rf'"row">{row}.*?</tr>', source(change(found)), re.S)[0]
-    assert words(cells).endswith("(keeps 4.3) | +.66 | +.55 | +.55 | +.55 | +.55 | −.77 |")
+    assert words(cells).endswith("(keeps 4.3) | +.66 | +.55 | +.55 | +.55 | .00 | −.77 |")
     assert re.findall(r'"clear">(.*?)<', cells) == ["+.66", "−.77"]
 
 

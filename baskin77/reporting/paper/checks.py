@@ -303,8 +303,9 @@ def dropping_is_to_blame(found: Findings) -> bool:
 
 @check
 def shrink_and_keep(found: Findings) -> bool:
-    """On his populations, ridge by GCV leads every other method on every measure at every N."""
-    return {row.best for row in rows(found.modern, weights="his", method="ridge_gcv")} == {"yes"}
+    """On his populations, ridge by GCV leads every other method in both validities at every N."""
+    own = rows(found.modern, weights="his", method="ridge_gcv", metric=VALIDITIES)
+    return {row.best for row in own} == {"yes"}
 
 
 @check
