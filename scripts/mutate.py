@@ -29,15 +29,6 @@ ROOT = Path(__file__).resolve().parent.parent
 PORT = (ROOT / "port", ROOT / "imsl_shims")
 AUDIT = [ROOT / "baskin77" / name for name in ("findings", "inference", "reporting")]
 INFERENCE = AUDIT[1]
-# Files of reporting/ that are tested with the command that they serve
-TESTED_ELSEWHERE = {
-    "calibrate.py": ["inference/test_calibrate.py"],
-    "latex.py": ["test_latex.py"],
-    "selection.py": ["test_select.py"],
-    "simulation.py": ["test_ranking.py", "test_simulate.py"],
-    "trace.py": ["test_trace.py"],
-    "trace_plot.py": ["test_select.py"],
-}
 MEMORY = 8 << 30
 
 
@@ -113,14 +104,10 @@ class AuditSuite:
 
 
 def _tests_of(path: Path) -> list[Path]:
-    folder = path.relative_to(ROOT).parts[1]
-    if "paper" in path.parts:
-        folder = "paper"
-    elif folder == "reporting" and path.name in TESTED_ELSEWHERE:
-        return [ROOT / "tests" / name for name in TESTED_ELSEWHERE[path.name]]
-    files = set((ROOT / "tests" / folder).glob("test_*.py")) - {
-        ROOT / "tests/paper/test_browsers.py"
-    }
+    if path.name == "latex.py":
+        return [ROOT / "tests/test_latex.py"]
+    folder = "paper" if "paper" in path.parts else path.relative_to(ROOT).parts[1]
+    files = (ROOT / "tests" / folder).glob("test_*.py")
     return sorted(files, key=lambda file: (file.name != f"test_{path.name}", file))
 
 

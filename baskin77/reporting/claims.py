@@ -104,7 +104,8 @@ def _in_print(found: Findings, row: Judgement) -> str:
     bases = {each.base for each in rows(found.claim_readings, claim=row.claim, matches=True)}
     if not row.misworded:
         figures = rows(found.claim_figures, claim=row.claim)
-        values = [f"{each.printed:z,.0f}%" for each in figures if not math.isnan(each.stated)]
+        known = [each.printed for each in figures if math.isfinite(each.stated + each.printed)]
+        values = [f"{value:z,.0f}%" for value in known]
         return f"it is {' to '.join(values)}" if values else "it fails"
     how = "a percentage of the other method's score" if OTHER_BASE in bases else "a ratio"
     return f"his figure comes out only as {how}, not as he words it"

@@ -15,6 +15,7 @@ def test_the_json_holds_only_the_rows_that_were_named():
     def counts(*names):
         data = Audit(found, names).as_dict()
         assert data["seed"] == 5 and "The tables reproduce." in data["summary"]
+        assert all(type(each["main"]) is bool for each in data["claims"])
         return len(data["claims"]), len(data["cells"])
 
     assert counts() == counts("ridge", "claims") == (2, 2)

@@ -128,6 +128,11 @@ def test_a_misreported_percentage_is_given_as_his_tables_have_it():
     assert "In his tables: it is 0% to 21%." in said({"claim_figures": figures}, follows="no")
 
 
+def test_a_percentage_of_nothing_is_not_printed():
+    figures = [row(ClaimFigure, claim="i1-ridge", stated=5, printed=math.inf)]
+    assert "In his tables: it fails." in said({"claim_figures": figures}, follows="no")
+
+
 def test_a_percentage_that_vanishes():
     assert said(direction="depends on reading", label="artefact", defect="x") == (
         "Artefact of x. Corrected: every reading rules his percentage out, and none shows any in "

@@ -159,7 +159,7 @@ def test_the_index():
 
 
 def test_an_audit_gives_the_rows_and_pages_that_were_asked_for():
-    other = CLAIM._replace(claim="r2-forward", main=False)
+    other = CLAIM._replace(claim="r2-forward", main=False, topic="Cost")
     found = findings(claims=[CLAIM, other], cells=[CELL], corrected=[CORRECTED], suspects=[CELL])
     audit = Audit(found, ["r2-forward", "9c:M1:ridge"])
     assert str(audit).startswith("r2-forward: It") and "\n\nTable 9c" in str(audit)

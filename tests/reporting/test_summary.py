@@ -42,8 +42,11 @@ def planted(values=None, half_zero=None, **tables):
 
 def test_tables_that_reproduce():
     assert summary.reproduction(planted()) == ("The tables reproduce.", MISSES)
-    headline, _ = summary.reproduction(planted(suspects=[row(Cell)]))
-    assert headline == "The tables reproduce, but for 1 probable slip."
+    slipped = planted(suspects=[row(Cell)], replays={"held_out": 200})
+    assert summary.reproduction(slipped) == (
+        "The tables reproduce, but for 1 probable slip.",
+        MISSES,
+    )
 
 
 def test_a_blunt_test_claims_no_sharpness():
