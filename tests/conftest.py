@@ -49,7 +49,7 @@ def audit():
 
 @pytest.fixture(scope="session")
 def bank():
-    """The smallest that can say yes."""
+    """A small one, which can still say yes."""
     from baskin77.reporting.audit import load
 
     return load(None, 600, 1977, None, False)[1]

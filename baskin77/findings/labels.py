@@ -21,7 +21,7 @@ BLAME = 0.5  # a defect is named if mending it alone makes this share of the cha
 NEGLIGIBLE = 2.0  # percent
 # A label is borderline if it changes when every threshold leans by this much, either way.
 LEAN_POINTS, LEAN_BLAME = 0.1, 0.05
-LEAN_MEANS, LEAN_OTHERS = 0.75, 1.25  # standard errors; ratios and extremes vary more by seed
+LEAN_MEANS, LEAN_OTHERS = 0.75, 1.5  # standard errors; ratios and extremes vary more by seed
 TOO_SMALL, TOO_VAGUE = "too small to matter", "too poorly known"
 _PERCENT_SCALE = 50
 

@@ -54,12 +54,12 @@ def bank_for(rho2: Matrix, size: int, seed: int, workers: int | None, progress: 
 
 @threadpool_limits.wrap(1)
 def _build(rho2: Matrix, size: int, seed: int, workers: int | None, progress: bool) -> Bank:
-    held = max(size // 12, 4) * 2
+    held = size // 8 * 2  # a quarter, since the errors have heavy tails
     counts: dict[Run, int] = {
         _to_learn_from: size - held,
         _to_hold_out: held,
-        _under_each_program: max(held // 5, 8),
-        _in_each_variant: max(held // 15, 4),
+        _under_each_program: max(size // 30, 8),
+        _in_each_variant: max(size // 90, 4),
     }
 
     def make_up(run: Run) -> list[Matrix]:

@@ -11,7 +11,7 @@ SIZES = (25, 50, 100)
 FITTED_N = 50  # the bundled populations are inferred from these tables alone
 SAMPLES = 200
 PREDICTORS = 10
-REPLAYS = 1200  # made-up studies, in the bank that the audit judges the printed tables by
+REPLAYS = 1300  # made-up studies, in the bank that the audit judges the printed tables by
 LISTING_SEED = 1 / 3
 DEFAULT_SEED = 1977
 

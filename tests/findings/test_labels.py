@@ -89,8 +89,8 @@ def test_the_defect_is_the_one_behind_most_failing_cases():
         (AVERAGE, 1 + 0.01 * (T - 0.8), {}, False),
         (AVERAGE, 0.9, {"mended": 1.04}, True),
         (AVERAGE, 0.9, {"mended": 1.03}, False),
-        (PERCENT, 1.289, {}, True),
-        (PERCENT, 1.286, {}, False),
+        (PERCENT, 1.286, {}, True),
+        (PERCENT, 1.284, {}, False),
         (PERCENT, 1.2, {"printed": 1.2095, "amended": 2}, True),
     ],
 )

@@ -129,5 +129,5 @@ def test_slips_line_up_only_if_chance_would_not_put_them_together(bank):
 def test_the_bank_reports_on_itself(bank):
     found = dict(replication.validation(bank))
     errors = pd.DataFrame(tried(bank, bank.held_out[0])[0])["implied_se"] / np.resize(UNITS, 1170)
-    assert (found["studies"], found["median_se"]) == approx((100, errors.median()))
+    assert (found["studies"], found["median_se"]) == approx((150, errors.median()))
     assert 0.93 < found["inside"] < 0.97

@@ -28,7 +28,7 @@ def test_no_study_is_both_learned_from_and_held_out(monkeypatch):
     matrices, nested, programs, tables = zip(*calls, strict=True)
     assert len({each.tobytes() for each in matrices}) == 70
     assert nested == (False, True) * 35 and {p[0] for p in programs} == {AS_PROGRAMMED}
-    learned, held_out, others = np.split(np.array([each[0] for each in tables]), [52, 62])
+    learned, held_out, others = np.split(np.array([each[0] for each in tables]), [48, 62])
     assert (bank.held_out == rounded(held_out)).all() and (bank.programs["ours"] == others).all()
     assert (bank.programs["entry-at-10"] == [each[-1] for each in tables[62:]]).all()
     assert bank.cells.mean == approx(linearised(learned).mean(axis=0).ravel())
@@ -70,6 +70,6 @@ def test_a_damaged_one_is_built_again(builds, tmp_path, damage):
     assert [builds(), builds()] == [2, 2]
 
 
-def test_a_sixth_is_held_out_and_a_fifth_of_those_also_run_under_other_programs(bank):
-    assert (bank.size, len(bank.held_out)) == (600, 100)
+def test_a_quarter_is_held_out_and_a_few_more_run_under_other_programs(bank):
+    assert (bank.size, len(bank.held_out)) == (600, 150)
     assert {len(tables) for tables in bank.programs.values()} == {20}
