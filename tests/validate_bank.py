@@ -1,6 +1,6 @@
 """Tries the default bank on fresh made-up studies, whose answers are known.
 
-Run it as `python -m tests.validate_bank [STUDIES [SEED]]`. 200 studies a prior take two minutes.
+Run it as `python -m tests.validate_bank [STUDIES [SEED]]`. 100 studies a prior take a few minutes.
 """
 
 import sys
@@ -76,6 +76,7 @@ def validate(bank: Bank, prior: str, count: int, seed: int) -> pd.Series:
 
 
 if __name__ == "__main__":
-    count, seed = [*map(int, sys.argv[1:]), *(200, 1)[len(sys.argv) - 1 :]]
+    count, seed = [*map(int, sys.argv[1:]), *(100, 1)[len(sys.argv) - 1 :]]
     default = load(None, REPLAYS, DEFAULT_SEED, None, progress=True)[1]
-    print(pd.DataFrame({name: validate(default, name, count, seed) for name in PRIORS}).round(3))
+    results = pd.DataFrame({name: validate(default, name, count, seed) for name in PRIORS})
+    print(results.round(3).to_string())
