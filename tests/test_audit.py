@@ -81,7 +81,8 @@ def test_the_places_that_the_readme_gives_for_each_conclusion(audit):
     unshown = audit.claim_parts.query("claim == 'i1-ridge' and rival == 'bayes1'").set_index(
         "scope"
     )
-    assert not (unshown.loc[["100", "H"], "readings_high"] > 0.005).any()
+    assert unshown.loc["100", "outer_low"] < unshown.loc["100", "readings_high"] < 0.005
+    assert unshown.loc["100", "verdict"] == "depends on reading"
 
 
 def test_it_prints_one_screen(audit):

@@ -83,8 +83,8 @@ def weighing(z_ours: float, z_other: float, other: str) -> str:
 def _misses(found: Findings) -> str:
     test = found.replication[0]
     text = (
-        f"Our rebuilt program misses his numbers by {test.rms_z:.1f} times as much as it misses "
-        "its own reruns."
+        f"We predicted each printed number from the others. The errors are {test.rms_z:.1f} times "
+        "those for a true rerun of his program."
     )
     return (
         f"{text} A slightly misread program would not pass." if test.power >= LEAST_POWER else text

@@ -137,7 +137,7 @@ def test_the_chance_of_a_slip_in_words(chance, sentence):
 def test_probable_and_possible_slips():
     others = [CELL._replace(suspect=False, slip_probability=chance) for chance in (0.25, 0.24)]
     page = words(about(planted(cells=[CELL, *others]), "slips"))
-    assert page[0].startswith("The tables reproduce. Our") and page[-3:] == [
+    assert page[0].startswith("The tables reproduce. We") and page[-3:] == [
         "Table:population:method Printed Implied Slip",
         "9c:M1:ridge .950 .849 probable",
         "9c:M1:ridge .950 .849 only possible",

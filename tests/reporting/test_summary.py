@@ -17,8 +17,8 @@ from tests.planted import PRINTED, READINGS, findings, row, scores
 
 RHO2 = np.linspace(0.2, 0.9, 15)
 MISSES = (
-    "Our rebuilt program misses his numbers by 1.1 times as much as it misses its own reruns. A "
-    "slightly misread program would not pass."
+    "We predicted each printed number from the others. The errors are 1.1 times those for a true "
+    "rerun of his program. A slightly misread program would not pass."
 )
 
 
@@ -52,7 +52,7 @@ def test_tables_that_reproduce():
 def test_a_blunt_test_claims_no_sharpness():
     blunt = planted(replication=[row(Replication, rms_z=1, power=0.89)])
     assert summary.reproduction(blunt)[1].endswith(
-        "by 1.0 times as much as it misses its own reruns."
+        "1.0 times those for a true rerun of his program."
     )
 
 
@@ -141,7 +141,7 @@ def test_the_screen():
     lines = summary.screen(planted(claims=claims, edited_cells=1)).splitlines()
     assert "(how well it predicts new cases)" in " ".join(lines)
     assert lines[3:6] == ["Your tables differ from ours in 1 cell.", "", "The tables reproduce."]
-    assert lines[6].startswith("  Our rebuilt")
+    assert lines[6].startswith("  We predicted")
     assert lines[-6:-1] == [
         "",
         "His five conclusions, corrected, under every fair reading of his text",
