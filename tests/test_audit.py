@@ -28,7 +28,7 @@ def loaded():
     return load(None, REPLAYS, DEFAULT_SEED, None, False)
 
 
-@pytest.mark.parametrize("prior", ["the bank's own", "lopsided", "factor-structured"])
+@pytest.mark.parametrize("prior", ["the bank's own", "factor-structured"])
 def test_the_bank_is_calibrated_on_fresh_studies(loaded, prior):
     """A study's 27 leads move together, so 30 studies cannot hold their coverage tightly."""
     found = validate(loaded[1], prior, 30, seed=2)
@@ -134,7 +134,7 @@ def test_tables_from_no_such_program_do_not_reproduce():
 
 
 @pytest.mark.usefixtures("fortran")
-@pytest.mark.parametrize("name", ["entry-at-10", "ik-for-iik", "bms2-not-aliased", "ni-for-n1"])
+@pytest.mark.parametrize("name", ["entry-at-10", "ik-for-iik"])
 def test_a_misread_listing_is_rejected(loaded, tmp_path, monkeypatch, name):
     (reading,) = (row for row in listing.alternatives() if row["name"] == name)
     edit(

@@ -56,6 +56,11 @@ class Pair(NamedTuple):
         own, other = self.values(study, term)
         return self.sign * (own - other)
 
+    def mean_difference(self, study: Scores, term: str) -> Matrix:
+        own, other = self.values(study, term)
+        shares = np.full(own.shape[-1], self.sign / own.shape[-1])
+        return own @ shares - other @ shares
+
 
 @dataclass(frozen=True)
 class Claim:
@@ -123,7 +128,7 @@ class Claim:
 
     def differences(self, study: Scores) -> Matrix:
         """The mean difference in each case, on the last axis."""
-        return _stacked([pair.differences(study, term).mean(axis=-1) for pair, term in self.cases])
+        return _stacked([pair.mean_difference(study, term) for pair, term in self.cases])
 
     def figures(self, study: Scores, base: str = AS_WORDED, of_means: bool = False) -> Matrix:
         """On the last axis, the figures that STATED or UNSTATED names."""

@@ -78,7 +78,10 @@ def gain(scores: Scores, method: str, rival: str, metric: str) -> Matrix:
 
 
 def mean_gain(scores: Scores, method: str, rival: str, metric: str) -> Matrix:
-    return gain(scores, method, rival, metric).mean(axis=-2)
+    """Over the populations. A product with their shares is several times as fast as a mean."""
+    shares = np.full(len(POPULATIONS), 1 / len(POPULATIONS))
+    gap = shares @ scores(method, metric) - shares @ scores(rival, metric)
+    return HIGHER_IS_BETTER[metric] * gap
 
 
 def least(leads: Iterable[Estimate]) -> Estimate:
