@@ -1,5 +1,6 @@
 """One label for each claim, from his tables, his program, and the corrected study."""
 
+import functools
 import statistics
 from dataclasses import dataclass
 from enum import StrEnum
@@ -79,13 +80,27 @@ class Trial:
     def __init__(self, claim: Claim, evidence: Evidence) -> None:
         self.claim, self.evidence = claim, evidence
         self.lean_errors = LEAN_MEANS if claim.kind == "average" else LEAN_OTHERS
-        self.figures = estimate(claim, claim.figures(evidence.corrected))  # by reading and figure
-        self.margins = estimate(claim, claim.margins(evidence.corrected))  # by reading and case
-        self.printed = claim.margins(in_print.as_scores(evidence.amended))  # by case
-        mended = in_print.as_scores(np.array(list(evidence.without.values())))
-        self.changes = claim.margins(mended) - claim.margins(
-            evidence.programmed
-        )  # by defect and case
+
+    @functools.cached_property
+    def figures(self) -> Estimate:
+        """By reading and figure."""
+        return estimate(self.claim, self.claim.figures(self.evidence.corrected))
+
+    @functools.cached_property
+    def margins(self) -> Estimate:
+        """By reading and case."""
+        return estimate(self.claim, self.claim.margins(self.evidence.corrected))
+
+    @functools.cached_property
+    def printed(self) -> Matrix:
+        """The margins in his tables, by case."""
+        return self.claim.margins(in_print.as_scores(self.evidence.amended))
+
+    @functools.cached_property
+    def changes(self) -> Matrix:
+        """What mending each defect alone does to the margins, by defect and case."""
+        mended = in_print.as_scores(np.array(list(self.evidence.without.values())))
+        return self.claim.margins(mended) - self.claim.margins(self.evidence.programmed)
 
     def label(self, lean: int = 0) -> Label:
         if not self.claim.asserted:
