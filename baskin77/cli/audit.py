@@ -16,14 +16,11 @@ from baskin77.cli.shared import (
     print_csv,
     replays_option,
     seed_option,
+    tables_option,
     workers_option,
 )
 from baskin77.errors import InputError
 from baskin77.output import to_json
-
-tables_option = click.option(
-    "--tables", type=PATH, help="A CSV like `tables --csv`.  [default: as printed]"
-)
 
 
 @click.command()
@@ -40,9 +37,8 @@ def audit(as_json: bool, form: str | None, csv: bool, **rest: Any) -> None:
     """Say whether the tables reproduce, and what stands.
 
     With a NAME, give all the evidence on a claim, a defect or a cell (such as 9c:M1:forward).
-    `audit claims` lists the names, `audit slips` the doubtful cells, and
-    `audit ridge` weighs the main conclusion; its tables can
-    be had in any --format.
+    `audit claims` lists the names, `audit slips` the doubtful cells, and `audit ridge` weighs the
+    main conclusion; its tables can be had in any --format.
     """
     from baskin77.reporting.audit import audit
     from baskin77.reporting.grids import written

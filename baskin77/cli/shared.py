@@ -30,6 +30,9 @@ seed_option = click.option(
 replays_option = click.option(
     "--replays", default=REPLAYS, show_default=True, help="Made-up studies in the bank."
 )
+tables_option = click.option(
+    "--tables", type=PATH, help="A CSV like `tables --csv`.  [default: as printed]"
+)
 workers_option = click.option("--workers", type=int, help="Threads.  [default: every core]")
 csv_option = click.option("--csv", is_flag=True, help="Print CSV, unrounded.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

@@ -15,6 +15,7 @@ from baskin77.cli.shared import (
     print_csv,
     replays_option,
     seed_option,
+    tables_option,
     workers_option,
 )
 from baskin77.output import check_writable, write_whole
@@ -58,7 +59,7 @@ def tables(form: str | None, csv: bool, **rest: Any) -> None:
 
 
 @click.command()
-@click.option("--tables", type=PATH, help="A CSV like `tables --csv`.  [default: as printed]")
+@tables_option
 @click.option("--fit-n", multiple=True, default=[FITTED_N], show_default=True, help="Repeatable.")
 @seed_option
 @workers_option

@@ -29,6 +29,7 @@ LABELS = {
     "new_cost2": "Cost 2 on new data",
 }
 MEASURES = {"i1": "weight validity", "i2": "error validity", "mse": "error in the weights"}
+VALIDITIES = "i1", "i2"
 LEVELS = {"L": "low", "M": "medium", "H": "high"}
 IDENTITIES = {
     "range": "Each score lies within its possible range.",

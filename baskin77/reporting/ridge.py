@@ -10,12 +10,19 @@ from baskin77.findings.modern import HIS_WEIGHTS
 from baskin77.findings.ridge import EVERY_RIVAL
 from baskin77.inference.variants import HALF_ZERO
 from baskin77.reporting.grids import Grid
-from baskin77.reporting.labels import LABELS, MEASURES, as_printed, at_sizes, signed, span
+from baskin77.reporting.labels import (
+    LABELS,
+    MEASURES,
+    VALIDITIES,
+    as_printed,
+    at_sizes,
+    signed,
+    span,
+)
 from baskin77.reporting.rows import grouped, rows
 from baskin77.study.design import SIZES
 
 _LEAD = "Above zero, ridge is better."
-_VALIDITIES = ("i1", "i2")
 _STANDINGS = {Verdict.YES: "best", Verdict.NO: "beaten"}
 _FITS = {
     "ridge as programmed": "Ridge as he ran it",
@@ -47,7 +54,7 @@ def standing(found: Findings) -> tuple[str, str]:
     sentences = []
     if any(row.verdict not in _STANDINGS for row in leads):
         sentences.append("Elsewhere the answer depends on how his rule is read, or is too close.")
-    large = grouped(rows(found.ridge_populations, metric=_VALIDITIES, n=SIZES[-1]), "population")
+    large = grouped(rows(found.ridge_populations, metric=VALIDITIES, n=SIZES[-1]), "population")
     places = {
         word: [name for name, own in large.items() if all(row.verdict == verdict for row in own)]
         for verdict, word in _STANDINGS.items()
@@ -64,7 +71,7 @@ def standing(found: Findings) -> tuple[str, str]:
 
 
 def causes(found: Findings) -> tuple[str, str]:
-    steps = rows(found.ridge_steps, metric=_VALIDITIES)
+    steps = rows(found.ridge_steps, metric=VALIDITIES)
     helps = [n for n in SIZES if all(row.low > 0 for row in rows(steps, step="shrinking", n=n))]
     hurts = [n for n in SIZES if all(row.high < 0 for row in rows(steps, step="dropping", n=n))]
     clauses = [f"shrinking the weights helps {at_sizes(helps)}"] if helps else []
@@ -83,7 +90,7 @@ def kindest(found: Findings) -> tuple[str, str]:
 
 
 def extension(found: Findings) -> tuple[str, str]:
-    own = rows(found.modern, method="ridge_gcv", metric=_VALIDITIES)
+    own = rows(found.modern, method="ridge_gcv", metric=VALIDITIES)
     where = _where(rows(own, weights=HIS_WEIGHTS, best=Verdict.YES))
     if not where:
         return "Our extension: ordinary ridge is nowhere clearly the best method.", ""

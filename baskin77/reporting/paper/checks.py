@@ -12,13 +12,14 @@ from baskin77.findings.gather import Findings
 from baskin77.findings.replication import EQUIVALENT, LEAST_POWER
 from baskin77.findings.ridge import EVERY_RIVAL
 from baskin77.findings.ridge_causes import AS_RUN
+from baskin77.findings.theory import STRONG
 from baskin77.inference import studies
+from baskin77.reporting.labels import VALIDITIES
 from baskin77.reporting.rows import one, rows
 
 Check = Callable[[Findings], bool]
 CHECKS: dict[str, Check] = {}
 RAW_SCALE = "ridge-raw-scale"
-VALIDITIES = "i1", "i2"
 BAYESIAN = "bayes1", "bayes2"
 READINGS = tuple(studies.READINGS)
 STRICT, LENIENT = ("any", "one"), ("zero", "all")  # where on the trace a small weight is dropped
@@ -246,7 +247,7 @@ def margin_falls_with_signal(found: Findings) -> bool:
 @check
 def strong_populations(found: Findings) -> bool:
     """In most of his populations, the squared multiple correlation is over .65."""
-    strong = [population for population in found.populations if population.rho2 > 0.65]
+    strong = [population for population in found.populations if population.rho2 > STRONG]
     return alias_ran(found) and len(strong) > len(found.populations) / 2
 
 

@@ -6,8 +6,7 @@ from scipy.special import ndtr
 
 from baskin77.findings.gather import Findings
 from baskin77.findings.ridge import EVERY_RIVAL
-from baskin77.reporting.labels import MEASURES
-from baskin77.reporting.paper.checks import VALIDITIES
+from baskin77.reporting.labels import MEASURES, VALIDITIES
 from baskin77.reporting.paper.drawing import Figure, Series
 from baskin77.reporting.rows import rows
 from baskin77.study.design import FITTED_N, SIZES
